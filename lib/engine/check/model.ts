@@ -260,7 +260,7 @@ export class Model implements System<Event>, Surroundings, Pointing {
     const result = atSite(local.site, () => op.perform(world, request));
     const text = said ?? op.describe(this.layout.names[request.cell] ?? "", request, result);
     const next = this.automata[thread].next(local, result);
-    return { next, text, deeds: [{ thread, op, result }], remarks: remarksAfter(local, result) };
+    return { next, text, deeds: [{ thread, op, value: request.value, result }], remarks: remarksAfter(local, result) };
   }
 
   /** One move of many accesses, which go straight to memory. */

@@ -141,6 +141,8 @@ export interface Operation {
 export interface Deed {
   thread: number;
   op: Operation;
+  /** That of its request. */
+  value: Value;
   result: Result;
 }
 
