@@ -15,7 +15,7 @@ export interface StrictOptions {
 }
 
 /** JSON.stringify and `await` ask every object for these. */
-const ASKED_OF_ANYTHING = ["toJSON", "then"];
+export const ASKED_OF_ANYTHING = ["toJSON", "then"];
 const MOST_NAMES_SHOWN = 12;
 
 /** A read-only view of plain arrays and objects. `path` is how the reader writes it, such as "s". */

@@ -36,13 +36,13 @@ const POSSIBILITIES = {
 };
 
 export function drawPossible(result: PossibleResult): Drawing {
-  const { answer, trace } = result;
+  const { answer, trace, explanation = POSSIBILITIES[answer].explanation } = result;
   const found = trace && {
     explanation: `The shortest way takes ${count(trace.steps.length, "step")}.`,
     evidence: drawTrace(trace),
     label: "A run that gets there",
   };
-  return report(result, drawFindings([{ status: answer, ...POSSIBILITIES[answer], ...found }]));
+  return report(result, drawFindings([{ status: answer, ...POSSIBILITIES[answer], explanation, ...found }]));
 }
 
 export function drawOvertaking(result: OvertakingResult): Drawing {

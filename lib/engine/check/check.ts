@@ -7,6 +7,7 @@
  */
 import { BuridanError } from "../../core/errors.js";
 import { checkOptions, listOf, oneOf } from "../../core/options.js";
+import type { Condition } from "../threads/condition.js";
 import { requireDefinition, type Definition } from "../threads/define.js";
 import { MARK_KINDS, type MarkKind, type OperationKind } from "../threads/operations.js";
 import { withEnoughRoom } from "./buffers.js";
@@ -20,6 +21,7 @@ import { budgetRules, Search, type Budget } from "./search/search.js";
 import { COLLIDES, FAILS_ASSERTION, type Turn } from "./search/system.js";
 import { settingRules, type Setting } from "./setting.js";
 import { bySymmetry } from "./teams.js";
+import { unsetKeyIn } from "./unset-keys.js";
 import { walk } from "./walk.js";
 
 const PROPERTIES: Property[] = ["mutualExclusion", "assertions", "invariants", "final", ...WAITS, "progress"];
@@ -40,6 +42,7 @@ interface Hazard {
   property: Property;
   title: string;
   flag?: number;
+  written?: Condition<never>[];
   brokenBy?(read: Reader): boolean;
   isUntested?(): boolean;
   turns?: Turn[];
@@ -72,21 +75,41 @@ export function decide(model: Model, only: CheckOptions["only"], budget: Budget,
 
   const search = watch(model, hazards, ledgers, waits.length + ledgers.length > 0, budget);
 
-  function finding(property: Property, title: string, refute: () => Finding | undefined, isUntested = false): Finding {
+  function finding(
+    property: Property,
+    title: string,
+    refute: () => Finding | undefined,
+    isUntested = false,
+    written: Condition<never>[] = [],
+  ): Finding {
     const known = earlier?.findings.find((one) => one.property === property && one.title === title && one.trace);
     const failure = known ?? refute();
     if (failure) return failure;
     if (!isExhaustive(model, search)) return unrefuted(model, property, title, "unknown");
+    const slip = written.map((condition) => unsetKeyIn(model, search, condition)).find(Boolean);
+    if (slip) return { property, title, verdict: "unknown", explanation: slip };
     return isUntested ? untested(model, property, title) : unrefuted(model, property, title, "holds");
   }
 
   const findings = [
-    ...hazards.map(({ property, title, turns, isUntested }) =>
-      finding(property, title, () => turns && refuted(property, title, walk(model, turns).trace()), isUntested?.()),
+    ...hazards.map(({ property, title, turns, isUntested, written }) =>
+      finding(
+        property,
+        title,
+        () => turns && refuted(property, title, walk(model, turns).trace()),
+        isUntested?.(),
+        written,
+      ),
     ),
     ...waits.map((property) => finding(property, titleOf(model, property), () => endlessWait(model, search, property))),
     ...ledgers.map((ledger) =>
-      finding("progress", ledger.promise.title, () => brokenPromise(model, search, ledger), !ledger.wasEverDue),
+      finding(
+        "progress",
+        ledger.promise.title,
+        () => brokenPromise(model, search, ledger),
+        !ledger.wasEverDue,
+        ledger.promise.written,
+      ),
     ),
   ];
   return summarise(model, search, findings, only !== undefined);

@@ -10,6 +10,8 @@ import type { Model, Reader } from "./model.js";
 export interface StatedCondition {
   property: "invariants" | "final";
   title: string;
+  /** As the reader wrote it. */
+  written: Condition<never>[];
   brokenBy(read: Reader): boolean;
   /** For a condition that applies to only some states: whether `brokenBy` has yet to meet one. */
   isUntested?(): boolean;
@@ -38,7 +40,7 @@ export function conditionsOf(model: Model): StatedCondition[] {
   const { invariants, final } = model.definition;
   const conditions = invariants.map(({ name, holds }): StatedCondition => {
     const isTrue = testIn(model, holds, `the invariant "${name}"`);
-    return { property: "invariants", title: name, brokenBy: (read) => !isTrue(read) };
+    return { property: "invariants", title: name, written: [holds], brokenBy: (read) => !isTrue(read) };
   });
   if (!final) return conditions;
   const isTrue = testIn(model, final, "the final condition");
@@ -50,5 +52,8 @@ export function conditionsOf(model: Model): StatedCondition[] {
     return !isTrue(read);
   }
 
-  return [...conditions, { property: "final", title: titleOf(model, "final"), brokenBy, isUntested: () => !isReached }];
+  return [
+    ...conditions,
+    { property: "final", title: titleOf(model, "final"), written: [final], brokenBy, isUntested: () => !isReached },
+  ];
 }

@@ -20,6 +20,7 @@ import { identity } from "./search/system.js";
 import { settingRules, type Setting } from "./setting.js";
 import { runTo } from "./step.js";
 import { bySymmetry } from "./teams.js";
+import { unsetKeyIn } from "./unset-keys.js";
 import { Moment, walk } from "./walk.js";
 
 const MOST_SCHEDULES = 1000;
@@ -69,7 +70,9 @@ function lookFor(model: Model, condition: Condition<never>, budget: Budget): Pos
   );
   const about = { kind: "buridan/possible", ...searched(model, search, witness !== undefined) } as const;
   if (witness !== undefined) return { ...about, answer: "yes", trace: walk(model, search.turnsTo(witness)).trace() };
-  return { ...about, answer: isExhaustive(model, search) ? "no" : "unknown" };
+  if (!isExhaustive(model, search)) return { ...about, answer: "unknown" };
+  const explanation = unsetKeyIn(model, search, condition);
+  return explanation ? { ...about, answer: "unknown", explanation } : { ...about, answer: "no" };
 }
 
 /** Every way in which shared memory can end up once all threads have finished. */

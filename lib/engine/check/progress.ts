@@ -5,6 +5,7 @@
  * by a fair run that comes to the first and never to the second. A run that ends counts.
  * @module
  */
+import type { Condition } from "../threads/condition.js";
 import { testIn } from "./conditions.js";
 import { refuted } from "./explain.js";
 import type { Model, Reader } from "./model.js";
@@ -18,6 +19,8 @@ import { walk, type Moment } from "./walk.js";
 
 export interface StatedProgress {
   title: string;
+  /** As the reader wrote them. */
+  written: Condition<never>[];
   whenever(read: Reader): boolean;
   eventually(read: Reader): boolean;
 }
@@ -25,6 +28,7 @@ export interface StatedProgress {
 export function progressOf(model: Model): StatedProgress[] {
   return model.definition.progress.map(({ name, whenever, eventually }) => ({
     title: name,
+    written: whenever ? [whenever, eventually] : [eventually],
     whenever: whenever ? testIn(model, whenever, `whenever of "${name}"`) : () => true,
     eventually: testIn(model, eventually, `eventually of "${name}"`),
   }));

@@ -70,6 +70,8 @@ export interface OvertakingResult extends Searched {
 export interface PossibleResult extends Searched {
   kind: "buridan/possible";
   answer: "yes" | "no" | "unknown";
+  /** Why the answer is unknown, if the search did finish. */
+  explanation?: string;
   /** A shortest run to such a state. */
   trace?: Trace;
 }

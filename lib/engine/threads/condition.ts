@@ -16,7 +16,7 @@ import { inspectCondition } from "./slips/inspect.js";
 import { noteLengths } from "./slips/overrun.js";
 import { tryToLocate } from "./sources.js";
 import { showingStatics } from "./statics.js";
-import { viewOf } from "./view.js";
+import { viewOf, type KeysAsked } from "./view.js";
 
 export type Condition<Shared> = (s: Shared) => boolean;
 /** Gives the cells of one state, now or later. */
@@ -48,16 +48,20 @@ export function testOfData<Data>(
   return (data) => ask(strict(data, nameOfArgument(condition, name), options));
 }
 
-const tests = new WeakMap<Layout, Map<unknown, Test>>();
+const tests = new WeakMap<Layout, Map<unknown, { test: Test; asked: KeysAsked }>>();
 
 /** For a condition on shared memory. It sees memory itself, and not what waits in a store buffer. */
 export function testOf(layout: Layout, condition: Condition<never>, name: string): Test {
-  const known = tests.get(layout) ?? new Map<unknown, Test>();
+  const known = tests.get(layout) ?? new Map();
   if (!known.has(condition)) tests.set(layout, known.set(condition, newTest(layout, condition, name)));
-  return known.get(condition)!;
+  return known.get(condition)!.test;
 }
 
-function newTest(layout: Layout, condition: Condition<never>, name: string): Test {
+/** What its test has read of dictionaries so far. A remembered answer would have read the same again. */
+export const keysAskedBy = (layout: Layout, condition: Condition<never>): KeysAsked =>
+  tests.get(layout)?.get(condition)?.asked ?? new Map();
+
+function newTest(layout: Layout, condition: Condition<never>, name: string): { test: Test; asked: KeysAsked } {
   const sample = sampleOf(layout, "condition");
   noteLengths(layout.root, sample);
   const ask = askerOf(condition, name, sample);
@@ -74,7 +78,7 @@ function newTest(layout: Layout, condition: Condition<never>, name: string): Tes
     return value as Stored;
   }
 
-  const { s, statics } = viewOf(layout, nameOfArgument(condition, name), readCell);
+  const { s, statics, asked } = viewOf(layout, nameOfArgument(condition, name), readCell);
 
   function learn(read: Reader): boolean {
     mindTheTime();
@@ -86,7 +90,7 @@ function newTest(layout: Layout, condition: Condition<never>, name: string): Tes
     return answer;
   }
 
-  return (read) => {
+  function test(read: Reader): boolean {
     if (!answers.hasRoom) return learn(read);
     first ??= read;
     calls++;
@@ -95,7 +99,9 @@ function newTest(layout: Layout, condition: Condition<never>, name: string): Tes
     const answer = learn(read);
     learn(first);
     return answer;
-  };
+  }
+
+  return { test, asked };
 }
 
 function refuseMemory(name: string): never {

@@ -4,7 +4,7 @@
  * @module
  */
 import { BuridanError } from "../../core/errors.js";
-import { noSuchMember, onlyLooks, strict } from "../../core/strict.js";
+import { ASKED_OF_ANYTHING, noSuchMember, onlyLooks, strict } from "../../core/strict.js";
 import { Group, indexOf, List, SharedFunction, type Member } from "./group.js";
 import type { Layout } from "./layout.js";
 import { glance } from "./run/glance.js";
@@ -19,8 +19,16 @@ type Fields = Record<string, unknown>;
 /** Only of a configurable member may a strict view give a view in turn. */
 const SHOWN = { enumerable: true, configurable: true };
 
+/** For each dictionary, the keys whose values have been asked for. */
+export type KeysAsked = Map<SharedCollection, Set<string>>;
+
 /** `name` is what the condition calls its argument. Each cell is fetched from `read` whenever it is looked at. */
-export function viewOf(layout: Layout, name: string, read: Read): { s: unknown; statics: [ClassType, object][] } {
+export function viewOf(
+  layout: Layout,
+  name: string,
+  read: Read,
+): { s: unknown; statics: [ClassType, object][]; asked: KeysAsked } {
+  const asked: KeysAsked = new Map();
   const views = new Map<unknown, unknown>();
   const viewed = new Map<unknown, unknown>();
   const pathTo = ({ name: own }: Group | Primitive): string =>
@@ -45,10 +53,15 @@ export function viewOf(layout: Layout, name: string, read: Read): { s: unknown; 
   /** One view serves for every state, since an empty object is often there only to be compared with ===. */
   function ofDictionary(dictionary: SharedCollection): unknown {
     const change = (_target: object, key: string | symbol): never => onlyLooks(pathTo(dictionary), String(key));
+    const keys = new Set<string>();
+    asked.set(dictionary, keys);
     return new Proxy(
       {},
       {
-        get: (_target, key) => Reflect.get(copyOf(dictionary), key),
+        get(_target, key) {
+          if (typeof key === "string" && !(key in {}) && !ASKED_OF_ANYTHING.includes(key)) keys.add(key);
+          return Reflect.get(copyOf(dictionary), key);
+        },
         has: (_target, key) => key in copyOf(dictionary),
         ownKeys: () => Object.keys(copyOf(dictionary)),
         getOwnPropertyDescriptor: (_target, key) => Object.getOwnPropertyDescriptor(copyOf(dictionary), key),
@@ -123,7 +136,11 @@ export function viewOf(layout: Layout, name: string, read: Read): { s: unknown; 
     };
   }
 
-  return { s: see(layout.root), statics: [...layout.statics].map(([type, group]) => [type, see(group) as object]) };
+  return {
+    s: see(layout.root),
+    statics: [...layout.statics].map(([type, group]) => [type, see(group) as object]),
+    asked,
+  };
 }
 
 /** JavaScript's own `at` gives undefined past the end, without looking there. */
