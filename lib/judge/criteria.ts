@@ -220,6 +220,17 @@ export function refuseHeap({ results }: { results: Pick<Searched, "heap">[] }, r
   if (found) throw new BuridanError(`The answer keeps something in the heap (${found}). ${rule}`);
 }
 
+/**
+ * For an answer that must serve any number. `release(n)` makes a stock of permits that no crowd could empty, so this
+ * compares memory after a few threads with memory after `extra` more: has a semaphore lost a permit to each of them?
+ */
+export function usesUpPermits(afterFew: unknown, afterMany: unknown, extra: number, seen = new Set()): boolean {
+  if (Object(afterFew) !== afterFew || Object(afterMany) !== afterMany || seen.has(afterFew)) return false;
+  const [few, many] = [afterFew, afterMany] as Record<string, number>[];
+  if (Object.keys(few).join() === "count") return many.count >= 0 && few.count - many.count >= extra;
+  return Object.keys(few).some((key) => usesUpPermits(few[key], many[key], extra, seen.add(few)));
+}
+
 export function overtakenAtMost(definition: Definition, most: number, options: OvertakingOptions): Criterion {
   const { bound, bounds, trace, stopped } = overtaking(definition, { ...BUDGET, ...options });
   const title = `Overtaken at most ${most === 1 ? "once" : `${most} times`}, with ${describeBriefly([bounds])}`;

@@ -14,7 +14,16 @@ export { evaluated, functionOf, partsShownIn, shownIn } from "./statement.js";
 export { inEveryOrder } from "./actor-criteria.js";
 export { allPassed, breaks, BUDGET, criterion, given, givenLock, OUTCOMES, predicted } from "./criteria.js";
 export { holdsIn, holdsInEach, holdsInSamples, LARGE_BUDGET, type Bounded } from "./criteria.js";
-export { overtakenAtMost, READS_AND_WRITES, refuseHeap, runOf, target, usesOnly, type Checked } from "./criteria.js";
+export {
+  overtakenAtMost,
+  READS_AND_WRITES,
+  refuseHeap,
+  runOf,
+  target,
+  usesOnly,
+  usesUpPermits,
+  type Checked,
+} from "./criteria.js";
 export { CLOSE_THE_CYCLE, fairLock, predictedFlaws } from "./lock-criteria.js";
 export type { Case, Diagnoses, FairLockRules } from "./lock-criteria.js";
 export { culpritOf, OBJECT_BUDGET, onlyWith, upheld } from "./object-criteria.js";

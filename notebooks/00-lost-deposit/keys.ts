@@ -14,9 +14,8 @@ const RETURNED_TWICE =
 function keyDiagnosis({ failure }: Checked): string | undefined {
   const trace = failure("progress")?.trace;
   if (!trace) return undefined;
-  const calls = (kind: string): number =>
-    trace.steps.filter((step) => step.kind === kind && !step.text.startsWith("joins")).length;
-  return calls("signal") > calls("wait")
+  const { cells } = trace.steps.at(-1)!.after;
+  return Object.entries(cells).some(([name, count]) => name.startsWith("key") && (count as number) > 1)
     ? RETURNED_TWICE
     : "A key never comes back. Is the key released before every `return`?";
 }

@@ -13,6 +13,7 @@ import {
   holdsInEach,
   must,
   runOf,
+  usesUpPermits,
   type Criterion,
   type Exercise,
 } from "buridan/exercises";
@@ -106,12 +107,16 @@ function numbersIn(value: unknown): number[] {
 }
 
 function servesACrowd(made: Handmade): Criterion {
-  const { got } = simulate(mirrors(made, [5], CROWD), { until: 100 * BEFORE_ANSWERING }).shared;
-  const served = got.filter((value) => value === 5).length;
+  const [one, crowd] = [1, CROWD].map(
+    (readers) => simulate(mirrors(made, [5], readers), { until: 100 * BEFORE_ANSWERING }).shared,
+  );
+  const served = crowd.got.filter((value) => value === 5).length;
   return criterion(
     "Every reader of a crowd is served",
-    served === CROWD,
-    `Of ${CROWD} early readers, ${served} get the value.`,
+    served === CROWD && !usesUpPermits(one, crowd, CROWD - 1),
+    served === CROWD
+      ? "Each reader keeps a permit from a stock, which a larger crowd would empty."
+      : `Of ${CROWD} early readers, ${served} get the value.`,
   );
 }
 

@@ -60,6 +60,21 @@ describeContained("names from another cell", () => {
         const release = releasing(1);`,
     },
     {
+      what: "a mutex and its condition, which cross as a pair",
+      chapter: "13-spinlocks",
+      id: "hand-over",
+      changes: [
+        ["locked: false,", "locked: false, bell: new Bell(),"],
+        ["s.locked = false;", "s.locked = false; s.bell.ring();"],
+      ],
+      own: (isRight) => `import { mutex } from "buridan";
+        class Bell {
+          m = mutex();
+          rung = ${isRight ? "this.m" : "mutex()"}.newCondition();
+          ring() { this.m.lock(); this.rung.broadcast(); this.m.unlock(); }
+        }`,
+    },
+    {
       what: "a callback that shared makes, with the variable that it has captured",
       chapter: "13-spinlocks",
       id: "hand-over",

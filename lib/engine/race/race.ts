@@ -38,6 +38,11 @@ export async function race<Shared>(definition: Definition<Shared>, options: Race
       `"${definition.name}" spawns threads, and a race has a fixed number. Use check or simulate.`,
     );
   if (layout.objects.length > 0) refuseClasses(layout.objects[0].path, "a race on real threads");
+  const condition = layout.primitives.find(({ noun }) => noun === "condition");
+  if (condition)
+    throw new BuridanError(
+      `${condition.path} is made by newCondition(), which a race on real threads cannot take. Use a monitor, or check or simulate.`,
+    );
   if (layout.heap.isUsed || layout.initial.some((value) => [value].flat().some((one) => !isScalar(one))))
     throw new BuridanError(
       `"${definition.name}" has a heap, with pointers or arrays that grow, and real threads have none. Use check or simulate.`,

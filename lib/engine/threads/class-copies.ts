@@ -5,7 +5,7 @@
  * and may do what it likes.
  * @module
  */
-import type { Class, Function as FunctionNode, MethodDefinition, PropertyDefinition } from "acorn";
+import type { AnyNode, Class, Function as FunctionNode, MethodDefinition, PropertyDefinition } from "acorn";
 import { findNodeAt } from "acorn-walk";
 import { BuridanError } from "../../core/errors.js";
 import { recalled } from "../../core/origins.js";
@@ -142,10 +142,15 @@ export class ClassCopies {
       isStatic: element.static,
       isConstructor: element.type === "MethodDefinition" && element.kind === "constructor",
       homes: homes.map((home) => ({ source: home.source, node: functionOf(elementsOf(home.node)[at]) })),
-      isListed: findNodeAt(element.value!, undefined, undefined, (_sort, inner) => isFunction(inner)) !== undefined,
+      isListed:
+        findNodeAt(element.value!, undefined, undefined, (_sort, inner) => needsText(inner as AnyNode)) !== undefined,
     });
   }
 }
+
+/** A condition takes its name from the text around the call that makes it. */
+const needsText = (node: AnyNode): boolean =>
+  isFunction(node) || (node.type === "MemberExpression" && keyOf(node) === "newCondition");
 
 const elementsOf = ({ body }: Class): Element[] => body.body.filter((one) => one.type !== "StaticBlock");
 

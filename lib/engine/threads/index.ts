@@ -8,6 +8,7 @@ export type { Handle, Variation } from "./run/handle.js";
 export { solution, type Part, type Solution } from "./solution.js";
 export { barrier, type Barrier } from "./sync/barrier.js";
 export { channel, mailbox, type Channel, type Mailbox, type Pattern } from "./sync/channel.js";
+export type { Condition } from "./sync/lock-condition.js";
 export { monitor, type Discipline, type Monitor, type MonitorOptions } from "./sync/monitor.js";
 export { mutex, type Mutex, type MutexOptions, type Protocol } from "./sync/mutex.js";
 export type { Spawned } from "./sync/nursery.js";

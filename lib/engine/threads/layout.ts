@@ -218,11 +218,12 @@ export class Layout implements Neighbourhood {
     return group;
   }
 
-  private placePrimitive({ build }: Blueprint, original: object, name: string): Primitive {
+  private placePrimitive({ build, contents }: Blueprint, original: object, name: string): Primitive {
     const primitive = build(homeFor({ name, layout: this, addCell: (own, first) => this.addCell(own, first) }));
     // All that changes must lie in its cells, where the checker sees it.
     Object.freeze(primitive);
     this.primitives.push(primitive);
+    for (const [at, value] of contents.entries()) this.pointing.push([primitive.cell + at, [value], false]);
     this.seen.set(original, primitive);
     return primitive;
   }
@@ -275,6 +276,8 @@ export class Layout implements Neighbourhood {
         "a channel or a similar primitive cannot be in the heap. Make it a member of s, and refer to that.",
       );
     const { type, fields } = this.partsOf(value, path);
+    for (const [key, inner] of fields)
+      if (inner instanceof Blueprint && inner.recipe?.[0] === "condition") inner.title ??= key.replace("#", "");
     return ofFields(fields, type);
   }
 }

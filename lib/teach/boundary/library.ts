@@ -8,6 +8,8 @@
 import { BuridanError } from "../../core/errors.js";
 import { notingLookUps, withLookUp } from "../../core/origins.js";
 import { MAKERS as THREADS_MAKERS } from "../../engine/threads/run/makers.js";
+import { ConditionBlueprint } from "../../engine/threads/sync/lock-condition.js";
+import { MutexBlueprint } from "../../engine/threads/sync/mutex.js";
 
 export type Exports = Record<string, unknown>;
 type Maker = (...args: unknown[]) => unknown;
@@ -42,10 +44,15 @@ const ERRORS = { Error, TypeError, RangeError, ReferenceError, SyntaxError, Buri
 
 export const isMarked = (text: unknown): boolean => typeof text === "string" && text.startsWith("buridan/");
 
+const CONDITION = "newCondition";
+
+/** It is made by a method and not by an export, so it has a maker of its own. */
+const conditionOf: Maker = (lock) => (lock instanceof MutexBlueprint ? lock.newCondition() : undefined);
+
 export class Library {
   /** While this is set, what the local copy refuses to build is left to the judge's, which may own its parts. */
   defersToJudge = false;
-  readonly #makers = new Map<string, Maker>();
+  readonly #makers = new Map<string, Maker>([[CONDITION, conditionOf]]);
   readonly #constants = new Map<string, unknown>();
   readonly #recipes = new WeakMap<object, Recipe>();
   readonly #errors = new Map<string, ErrorClass>(Object.entries(ERRORS));
@@ -76,7 +83,7 @@ export class Library {
   }
 
   recipeFor(value: object): Recipe | undefined {
-    return this.#recipes.get(value);
+    return value instanceof ConditionBlueprint ? { name: CONDITION, args: [value.lock] } : this.#recipes.get(value);
   }
 
   make({ name, args, names }: Recipe): unknown {

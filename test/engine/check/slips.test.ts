@@ -150,7 +150,7 @@ describe("a body", () => {
     ["if (t.cuont > 1) s.x = 1;", /Did you mean t\.count\?/],
     ["const { me } = t;", /t\.me does not exist/],
     ["t.asert(false);", /Did you mean t\.assert\?/],
-    ["s.gate.acquire();", /Did you mean s\.gate\.wait\?/],
+    ["s.gate.down();", /Did you mean s\.gate\.wait\?/],
     ["s.room.unlock();", /Did you mean s\.room\.leave\?/],
     ["s.room.notifyAll();", /Did you mean s\.room\.broadcast\?/],
     ["s.gate.singal();", /Did you mean s\.gate\.signal\?/],

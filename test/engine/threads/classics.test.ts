@@ -66,7 +66,8 @@ test.each([
 });
 
 test.each([
-  ["water", "this.bonded.wait();", "", "final"],
+  ["water", "this.bonded.acquire(2);", "this.bonded.acquire();", "final"],
+  ["bounded-buffer", "this.notFull.signal();", "", "deadlockFree"],
   [
     "spsc-ring",
     "this.slots[this.tail % this.slots.length] = item;\n    this.tail++;",
@@ -99,7 +100,6 @@ test.each([
   ["{}", "s.x['constr' + 'uctor'] = 1", /every object has a constructor/],
   ["{}", "s.x.a = 1; JSON.stringify(s.x)", /Copy it with/],
   ["monitor({ conditions: ['a', 'b'] })", "s.x.enter(); s.x.wait()", /name the condition.*"a", "b"/],
-  ["monitor().newCondition()", "", /a lock with conditions is a monitor/],
 ])("the refusal of %s names the remedy", async (first, body, message) => {
   const source = `import { monitor, program } from "buridan";
     program({ shared: () => ({ x: ${first} }), threads: { a(s, t) { ${body}; } } })`;

@@ -62,14 +62,14 @@ export function ofCollection(collection: Collection | Dictionary): Makeup {
 
 /** A channel's messages name channels by number, so it has to keep its place. */
 export const canMove = ({ recipe }: Blueprint): boolean =>
-  ["mutex", "semaphore", "monitor", "barrier"].includes(recipe?.[0] ?? "");
+  ["mutex", "condition", "semaphore", "monitor", "barrier"].includes(recipe?.[0] ?? "");
 
-export function ofBlueprint({ build, recipe }: Blueprint): Makeup {
+export function ofBlueprint({ build, recipe, contents, title = recipe![0] }: Blueprint): Makeup {
   return {
-    name: recipe![0],
+    name: title,
     type: recipe![0],
-    form: JSON.stringify(recipe),
-    contents: () => [],
+    form: JSON.stringify([title, recipe]),
+    contents: (refer) => contents.map(refer),
     build: (plot) => Object.freeze(build(homeFor(plot))) as never,
   };
 }

@@ -21,9 +21,10 @@ const FOR_T: Advice = [
 
 /** Each of a primitive's own methods, and the foreign names for it. */
 const SYNONYMS: Record<string, RegExp> = {
-  wait: /^(acquire|P|down|await|lock)$/,
+  wait: /^(P|down|await(Uninterruptibly|Nanos)?|lock)$/,
   tryWait: /^(tryAcquire|tryLock)$/,
-  signal: /^(release|V|up|post|notify|unlock)$/,
+  signal: /^(V|up|post|notify|unlock)$/,
+  acquire: /^acquireUninterruptibly$/,
   broadcast: /^(notifyAll|signalAll)$/,
   lock: /^(acquire|enter|wait)$/,
   tryLock: /^(tryAcquire|tryWait)$/,

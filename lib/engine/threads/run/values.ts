@@ -85,6 +85,8 @@ export interface Runner {
   remarks: string[] | undefined;
   /** `chained(step, owner, args)` calls a method, and then gives its owner. For `onCopy`, see the prelude. */
   readonly syntax: { chained: Callable; onCopy: Callable };
+  /** Where it is in the reader's own code. */
+  site(): Site | undefined;
   request(op: Operation, cell?: number, value?: Value, extra?: Value): typeof PAUSE;
   /** As `request`, with values that may be the thread's own objects. Those are shared from here on. */
   hand(op: Operation, cell: number, value: unknown, extra?: unknown): typeof PAUSE;
@@ -105,8 +107,15 @@ export type Callable = ((...args: unknown[]) => unknown) & {
   [PARTS]?: ClosureParts;
   [INTRINSIC]?: Intrinsic;
   /** Set for an operation of `t` or of a primitive. */
-  [SIGNATURE]?: { name: string; most: number };
+  [SIGNATURE]?: Signature;
 };
+
+export interface Signature {
+  name: string;
+  /** The most arguments that it takes, and what to tell a caller who gives more. */
+  most: number;
+  remedy: string;
+}
 
 /** Marks `t`, and any copy of it. */
 export const IS_HANDLE = Symbol("handle");
@@ -133,8 +142,8 @@ export function intrinsic(work: Intrinsic): Callable {
 }
 
 /** Makes a call with more than `most` arguments an error, since JavaScript would drop them unseen. */
-export function operation(name: string, most: number, fn: Callable): Callable {
-  fn[SIGNATURE] = { name, most };
+export function operation(name: string, most: number, fn: Callable, remedy = "Leave it out."): Callable {
+  fn[SIGNATURE] = { name, most, remedy };
   return Object.defineProperty(fn, Symbol.toPrimitive, {
     value() {
       throw new BuridanError(`${name} is named here, but not called. Write ${name}(…).`);

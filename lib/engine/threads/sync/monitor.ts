@@ -19,8 +19,9 @@ import type { ThreadCell } from "../alike.js";
 import { compileLibraryCode } from "../compile/functions.js";
 import { PENDING, type Operation, type Request, type Result, type World } from "../operations.js";
 import { intrinsic, type Callable } from "../run/values.js";
+import { ConditionQueue, timedWaitOn } from "./condition-queue.js";
 import { blueprint, Primitive, type Cells, type Home } from "./primitive.js";
-import { timed, timeFor } from "./timed.js";
+import { timeFor } from "./timed.js";
 import { Reentries, ThreadList, WaitQueue } from "./wait-queue.js";
 
 const DISCIPLINES = ["signal and continue", "signal and urgent wait", "signal and wait", "signal and exit"] as const;
@@ -110,7 +111,7 @@ class SharedMonitor extends Primitive {
   private readonly spurious: boolean;
   private readonly entry: WaitQueue;
   private readonly urgent: WaitQueue;
-  private readonly conditions: Map<unknown, WaitQueue>;
+  private readonly conditions: Map<unknown, ConditionQueue>;
   /** Waiters that will wake by themselves unless a signal comes first. Choosing them as they wait keeps a lost wake-up a deadlock. */
   private readonly restless: ThreadList;
   /** Those that signal and exit has taken out. Their `leave` does nothing, so one body suits every discipline. */
@@ -124,7 +125,7 @@ class SharedMonitor extends Primitive {
     this.spurious = spurious;
     this.entry = new WaitQueue(home);
     this.urgent = new WaitQueue(home);
-    this.conditions = new Map(conditions.map((name) => [name, new WaitQueue(home)]));
+    this.conditions = new Map(conditions.map((name) => [name, new ConditionQueue(home, name)]));
     this.restless = new ThreadList(home);
     this.exited = new ThreadList(home);
     this.reentries = reentrant ? new Reentries(home) : undefined;
@@ -182,10 +183,7 @@ class SharedMonitor extends Primitive {
   }
 
   private waitMethod(wait: Operation): Callable {
-    const inTime = timed(wait, {
-      isOpen: (world, { value }) => this.conditions.get(value)!.has(world),
-      giveUp: (world, { value }) => this.giveUp(world, value as string),
-    });
+    const inTime = timedWaitOn(wait, ({ value }) => this.conditions.get(value)!);
     return this.method(
       "wait",
       (thread, args) => {
@@ -195,12 +193,6 @@ class SharedMonitor extends Primitive {
       },
       2,
     );
-  }
-
-  private giveUp(world: World, condition: string): false {
-    this.conditions.get(condition)!.remove(world);
-    world.say?.(`runs out of time on ${condition}`);
-    return false;
   }
 
   private known(condition: unknown): string {
@@ -276,11 +268,8 @@ class SharedMonitor extends Primitive {
 
   private signal(world: World, condition: string): Result {
     if (this.urgent.resumes(world) || this.entry.resumes(world)) return undefined;
-    const waiter = this.queueFor(world, condition, "signals").wakeNext(world);
-    const effect = this.discipline === "signal and continue" ? "which wakes" : `and hands ${this.name} to`;
-    world.say?.(
-      `signals ${condition}, ${waiter === undefined ? "but nobody waits" : `${effect} ${this.nameOf(waiter)}`}`,
-    );
+    const effect = this.discipline === "signal and continue" ? undefined : `and hands ${this.name} to`;
+    const waiter = this.queueFor(world, condition, "signals").signal(world, effect);
 
     if (this.discipline === "signal and exit") {
       this.exited.include(world, world.thread);
@@ -301,7 +290,7 @@ class SharedMonitor extends Primitive {
     this.queueFor(world, condition, "broadcasts").wakeAll(world);
   }
 
-  private queueFor(world: World, condition: string, verb: string): WaitQueue {
+  private queueFor(world: World, condition: string, verb: string): ConditionQueue {
     this.requireInside(world, `${verb} ${condition}`);
     return this.conditions.get(condition)!;
   }

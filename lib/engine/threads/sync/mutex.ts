@@ -10,8 +10,9 @@ import { BuridanError } from "../../../core/errors.js";
 import { aBoolean, checkNoMore, checkOptions, must, oneOf } from "../../../core/options.js";
 import type { ThreadCell } from "../alike.js";
 import { PENDING, type Result, type World } from "../operations.js";
-import type { Callable } from "../run/values.js";
-import { blueprint, Primitive, type Cells, type Home } from "./primitive.js";
+import { fix, type Callable } from "../run/values.js";
+import { ConditionBlueprint, nameGivenAt, type Condition, type Guard } from "./lock-condition.js";
+import { Blueprint, Primitive, type Cells, type Home } from "./primitive.js";
 import { timed } from "./timed.js";
 import { Reentries, WaitQueue } from "./wait-queue.js";
 
@@ -24,6 +25,8 @@ export interface Mutex {
   /** Locks it if it is free, or comes free within `time`, and says whether it did. */
   tryLock(time?: number): boolean;
   unlock(): void;
+  /** A new condition, for threads that hold this mutex to wait on. Making one is no step. */
+  newCondition(): Condition;
   /** For invariants: the name of the thread that holds it. A thread cannot read it. */
   readonly holder: string | null;
   /** For invariants: the names of the threads in its queue, oldest first. */
@@ -46,10 +49,20 @@ export function mutex(options: MutexOptions = {}, ...extra: never[]): Mutex {
   checkNoMore("mutex(options)", extra);
   const ceiling = must("a number", Number.isFinite);
   checkOptions("mutex", options, { protocol: oneOf(...PROTOCOLS), ceiling, weak: aBoolean, reentrant: aBoolean });
-  return blueprint((home) => new SharedMutex(home, options), ["mutex", options]);
+  return new MutexBlueprint((home) => new SharedMutex(home, options), ["mutex", options]) as unknown as Mutex;
 }
 
-export class SharedMutex extends Primitive {
+export class MutexBlueprint extends Blueprint {
+  newCondition(...extra: never[]): Blueprint {
+    checkNoMore("newCondition()", extra);
+    return new ConditionBlueprint(this);
+  }
+}
+
+// A `shared` that is compiled may call it too.
+fix(MutexBlueprint.prototype.newCondition);
+
+export class SharedMutex extends Primitive implements Guard {
   readonly noun = "mutex";
   readonly methods: Record<string, Callable>;
   readonly protocol: Protocol;
@@ -85,6 +98,11 @@ export class SharedMutex extends Primitive {
       lock: this.step("lock", lock),
       tryLock: this.attempt("tryLock", tryLock, timed(lock, { giveUp: (world) => this.giveUp(world) })),
       unlock: this.step("unlock", unlock),
+      newCondition: this.method(
+        "newCondition",
+        (thread) => thread.share([new ConditionBlueprint(this, nameGivenAt(thread.site()))])[0],
+        0,
+      ),
     };
   }
 
@@ -128,9 +146,15 @@ export class SharedMutex extends Primitive {
       );
     }
     if (this.reentries?.remove(world, holder)) return void world.say?.(`unlocks ${this.name} once, and still holds it`);
+    const next = this.release(world);
+    if (next !== undefined) world.say?.(`unlocks ${this.name}, which passes to ${this.nameOf(next)}`);
+  }
+
+  /** A waiter's re-entries stay on record, so it comes back as deep as it was. */
+  release(world: World): number | undefined {
     const next = this.queue.wakeNext(world);
     world.set(this.cell, next === undefined ? null : this.nameOf(next));
-    if (next !== undefined) world.say?.(`unlocks ${this.name}, which passes to ${this.nameOf(next)}`);
+    return next;
   }
 
   override threadCells(): ThreadCell[] {

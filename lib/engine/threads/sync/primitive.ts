@@ -48,17 +48,14 @@ export type Recipe = [maker: string, ...args: unknown[]];
 export class Blueprint {
   readonly build: (home: Home) => Primitive;
   readonly recipe?: Recipe;
+  /** What its first cells start with, if any of them points at something. */
+  contents: unknown[] = [];
+  /** What it is called in the heap, if not after its maker. */
+  title?: string;
 
   constructor(build: (home: Home) => Primitive, recipe?: Recipe) {
     this.build = build;
     this.recipe = recipe;
-  }
-
-  /** Java's way to make a condition, which a constructor would otherwise find to be "not a function". */
-  newCondition(): never {
-    throw new BuridanError(
-      'a lock with conditions is a monitor. Write monitor({ conditions: ["notFull"] }), and call its wait("notFull").',
-    );
   }
 }
 
@@ -135,9 +132,9 @@ export abstract class Primitive implements Owner {
     return fix({ ...parts, access: "exclusive", primitive: this });
   }
 
-  /** A method that asks for one operation, and takes no arguments. */
-  protected step(name: string, op: Operation): Callable {
-    return this.method(name, (thread) => thread.request(op, this.cell), 0);
+  /** A method that asks for one operation, and takes no arguments. `remedy` is for a call that gives one. */
+  protected step(name: string, op: Operation, remedy?: string): Callable {
+    return this.method(name, (thread) => thread.request(op, this.cell), 0, remedy);
   }
 
   /** A method that asks for `atOnce`, or if it is given a time for `inTime`. */
@@ -150,11 +147,16 @@ export abstract class Primitive implements Owner {
   }
 
   /** `most` is the most arguments that it takes. */
-  protected method(name: string, work: (thread: Runner, args: unknown[]) => unknown, most = 1): Callable {
+  protected method(
+    name: string,
+    work: (thread: Runner, args: unknown[]) => unknown,
+    most = 1,
+    remedy?: string,
+  ): Callable {
     const method = intrinsic((thread, args, self) => {
       if (self === this) return work(thread, args);
       throw new BuridanError(`call ${name} on its ${this.noun}, as in ${this.path}.${name}().`);
     });
-    return operation(`${this.path}.${name}`, most, method);
+    return operation(`${this.path}.${name}`, most, method, remedy);
   }
 }

@@ -5,16 +5,21 @@
  * There are two ways to keep the count. One lets it go below zero, where it tallies the
  * queue. The other stops at zero. No thread can read the count, so none can tell them apart.
  * A weak semaphore has no queue: whoever looks first after a signal gets the permit.
+ *
+ * A coach needs three spaces, and Java's `acquire(3)` takes all of them or none. While it waits, so do the cars behind it.
  * @module
  */
 import { BuridanError } from "../../../core/errors.js";
-import { aBoolean, checkNoMore, checkOptions, wholeNumber } from "../../../core/options.js";
+import { aBoolean, checkNoMore, checkOptions, quote, wholeNumber } from "../../../core/options.js";
+import { listed } from "../../../core/words.js";
 import type { ThreadCell } from "../alike.js";
-import { PENDING, type Result, type World } from "../operations.js";
+import { PENDING, type Operation, type Result, type Value, type World } from "../operations.js";
 import type { Callable } from "../run/values.js";
 import { blueprint, Primitive, type Cells, type Deed, type Home } from "./primitive.js";
 import { timed } from "./timed.js";
 import { WaitQueue } from "./wait-queue.js";
+
+const MOST_PERMITS_AT_ONCE = 1000;
 
 export interface Semaphore {
   /** Takes a permit, and blocks until there is one. */
@@ -23,7 +28,11 @@ export interface Semaphore {
   tryWait(time?: number): boolean;
   /** Gives a permit back, and never blocks. */
   signal(): void;
-  /** For invariants and final conditions. A thread cannot read it. */
+  /** Takes this many permits in one step, or blocks and takes none until it can. The default is 1, which is `wait`. */
+  acquire(permits?: number): void;
+  /** Gives this many permits in one step, which may wake several threads. The default is 1, which is `signal`. */
+  release(permits?: number): void;
+  /** For invariants and final conditions: the free permits, less those that the queue waits for. A thread cannot read it. */
   readonly count: number;
 }
 
@@ -47,6 +56,14 @@ export function semaphore(count: number, options: SemaphoreOptions = {}, ...extr
   return blueprint((home) => new SharedSemaphore(home, count, { weak, negative }), ["semaphore", count, options]);
 }
 
+/** From the value of a request. That of `wait` and `signal` has none. */
+const permitsIn = (value: Value): number => (value ?? 1) as number;
+
+const inWords = (permits: number): string => (permits === 1 ? "a permit" : `${permits} permits`);
+
+const giving = (name: string, permits: number): string =>
+  permits === 1 ? `signals ${name}` : `gives ${inWords(permits)} to ${name}`;
+
 class SharedSemaphore extends Primitive {
   readonly noun = "semaphore";
   readonly methods: Record<string, Callable>;
@@ -60,42 +77,68 @@ class SharedSemaphore extends Primitive {
     const wait = this.operation({
       kind: "wait",
       queues: !weak,
-      enabled: (world) => (weak ? this.count(world) > 0 : !this.queue.has(world)),
-      perform: (world) => this.wait(world),
-      describe: (name, _request, result) =>
-        result === PENDING ? `joins the queue of ${name}` : `takes a permit from ${name}`,
+      enabled: (world, { value }) => (weak ? this.count(world) >= permitsIn(value) : !this.queue.has(world)),
+      perform: (world, { value }) => this.wait(world, permitsIn(value)),
+      describe(name, { value }, result) {
+        const permits = permitsIn(value);
+        if (result !== PENDING) return `takes ${inWords(permits)} from ${name}`;
+        return `joins the queue of ${name}${permits === 1 ? "" : `, for ${inWords(permits)}`}`;
+      },
     });
     const tryWait = this.operation({
       kind: "tryWait",
-      perform: (world) => this.take(world),
+      perform: (world) => this.take(world, 1),
       describe: (name, _request, took) => (took ? `takes a permit from ${name}` : `finds no permit in ${name}`),
     });
     const signal = this.operation({
       kind: "signal",
-      perform: (world) => this.signal(world),
-      describe: (name) => `signals ${name}`,
+      perform: (world, { value }) => this.signal(world, permitsIn(value)),
+      describe: (name, { value }) => giving(name, permitsIn(value)),
     });
     this.methods = {
-      wait: this.step("wait", wait),
+      wait: this.step("wait", wait, "For a timeout use tryWait(time), and for several permits acquire(n)."),
       tryWait: this.attempt("tryWait", tryWait, timed(wait, { giveUp: (world) => this.giveUp(world) })),
-      signal: this.step("signal", signal),
+      signal: this.step("signal", signal, "For several permits use release(n)."),
+      acquire: this.counted("acquire", wait, MOST_PERMITS_AT_ONCE),
+      release: this.counted("release", signal),
     };
+  }
+
+  /** A method that asks for `op` with a number of permits. */
+  private counted(name: string, op: Operation, most?: number): Callable {
+    return this.method(name, (thread, args) => {
+      const permits = args.length > 0 ? args[0] : 1;
+      const fault = wholeNumber(0, most)(permits);
+      if (fault) throw new BuridanError(`${this.path}.${name} is given ${quote(permits)}, and needs ${fault}.`);
+      return thread.request(op, this.cell, permits === 1 ? null : (permits as number));
+    });
   }
 
   private count(cells: Cells): number {
     return cells.get(this.cell) as number;
   }
 
-  private take(world: World): boolean {
-    const count = this.count(world);
-    if (count > 0) world.set(this.cell, count - 1);
-    return count > 0;
+  /** Permits may be free while threads wait, if the first of those needs more. */
+  private free(cells: Cells): number {
+    return this.count(cells) + (this.negative ? this.queue.threads(cells).length : 0);
   }
 
-  private wait(world: World): Result {
-    if (this.queue.resumes(world) || this.take(world)) return undefined;
-    if (this.negative) world.set(this.cell, this.count(world) - 1);
-    return this.queue.join(world);
+  private take(world: World, permits: number): boolean {
+    if (permits === 0) return true;
+    const count = this.count(world);
+    // A count that can go negative has allowed for the queue already.
+    const mayTake = count >= permits && (this.negative || this.queue.threads(world).length === 0);
+    if (mayTake) world.set(this.cell, count - permits);
+    return mayTake;
+  }
+
+  private wait(world: World, permits: number): Result {
+    if (this.queue.resumes(world) || this.take(world, permits)) return undefined;
+    if (this.negative) world.set(this.cell, this.count(world) - permits);
+    this.queue.join(world, permits);
+    // A scheduler may put this thread first, and what is free may be enough for it.
+    if (world.pick) this.serve(world, 0);
+    return PENDING;
   }
 
   private giveUp(world: World): false {
@@ -103,11 +146,26 @@ class SharedSemaphore extends Primitive {
     return false;
   }
 
-  /** The permit goes straight to a waiter, if there is one, so no newcomer can take it on the way. */
-  private signal(world: World): undefined {
-    const woken = this.queue.wakeNext(world);
-    if (woken === undefined || this.negative) world.set(this.cell, this.count(world) + 1);
-    if (woken !== undefined) world.say?.(`signals ${this.name}, which wakes ${this.nameOf(woken)}`);
+  private signal(world: World, permits: number): undefined {
+    const woken = this.serve(world, permits);
+    if (woken.length > 0)
+      world.say?.(`${giving(this.name, permits)}, which wakes ${listed(woken.map((thread) => this.nameOf(thread)))}`);
+  }
+
+  /** Adds permits. They go straight to the waiters in turn, so no newcomer can take them on the way. */
+  private serve(world: World, added: number): number[] {
+    const woken: number[] = [];
+    let free = this.free(world) + added;
+    while (free > 0) {
+      const next = this.queue.next(world);
+      if (next === undefined || this.queue.placesOf(world, next) > free) break;
+      free -= this.queue.placesOf(world, next);
+      this.queue.wake(world, next);
+      woken.push(next);
+    }
+    const count = this.negative ? this.count(world) + added : free;
+    if (count !== this.count(world)) world.set(this.cell, count);
+    return woken;
   }
 
   override threadCells(): ThreadCell[] {
@@ -124,13 +182,14 @@ class SharedSemaphore extends Primitive {
 
   /** A semaphore has no owner. But if permits have only been given back by those who took them, it is being used as a lock. */
   override holders(_cells: Cells, past: Deed[]): number[] {
-    const takers: number[] = [];
-    for (const { thread, op, result } of past) {
-      if (op.kind !== "signal") {
-        if (result !== false) takers.push(thread);
-      } else if (takers.includes(thread)) takers.splice(takers.indexOf(thread), 1);
-      else return [];
+    const held = new Map<number, number>();
+    for (const { thread, op, value, result } of past) {
+      if (result === false) continue;
+      const permits = (held.get(thread) ?? 0) + (op.kind === "signal" ? -permitsIn(value) : permitsIn(value));
+      if (permits < 0) return [];
+      if (permits > 0) held.set(thread, permits);
+      else held.delete(thread);
     }
-    return [...new Set(takers)];
+    return [...held.keys()];
   }
 }

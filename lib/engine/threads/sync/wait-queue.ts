@@ -13,8 +13,10 @@ import type { Cells, Home } from "./primitive.js";
 
 const MOST_REENTRIES = 100;
 
+const times = (count: number): string => (count > 1 ? ` ×${count}` : "");
+
 export class WaitQueue {
-  private readonly names: string[];
+  protected readonly names: string[];
   private readonly asleep: ThreadList;
   /** Those that were woken and have not run yet. */
   private readonly woken: ThreadList;
@@ -29,7 +31,7 @@ export class WaitQueue {
     return [{ cell: this.asleep.cell, holds: "threads" }, this.woken.asSet()];
   }
 
-  /** Oldest first. */
+  /** Oldest first. A thread is there once for each place that it takes. */
   threads(cells: Cells): readonly number[] {
     return this.asleep.threads(cells);
   }
@@ -40,16 +42,24 @@ export class WaitQueue {
 
   /** A line for a trace, unless the queue is empty. */
   show(cells: Cells, label = "queue"): string[] {
-    return this.threads(cells).length > 0 ? [`${label}: ${this.waiting(cells).join(", ")}`] : [];
+    const names = [...new Set(this.threads(cells))].map(
+      (thread) => this.names[thread] + times(this.asleep.of(cells, thread)),
+    );
+    return names.length > 0 ? [`${label}: ${names.join(", ")}`] : [];
   }
 
   has(world: World): boolean {
     return this.threads(world).includes(world.thread);
   }
 
-  join(world: World): typeof PENDING {
-    this.asleep.append(world, world.thread);
+  /** A thread that waits for several permits takes a place for each. */
+  join(world: World, places = 1): typeof PENDING {
+    this.asleep.append(world, world.thread, places);
     return PENDING;
+  }
+
+  placesOf(cells: Cells, thread: number): number {
+    return this.asleep.of(cells, thread);
   }
 
   /** Takes this thread out, and says whether it was in. */
@@ -57,10 +67,14 @@ export class WaitQueue {
     return this.asleep.remove(world, world.thread);
   }
 
-  /** Wakes the oldest, unless the world has a scheduler that prefers another. */
-  wakeNext(world: World): number | undefined {
+  /** The oldest, unless the world has a scheduler that prefers another. */
+  next(world: World): number | undefined {
     const threads = this.threads(world);
-    const next = threads.length > 1 && world.pick ? world.pick(threads) : threads.at(0);
+    return threads.length > 1 && world.pick ? world.pick(threads) : threads.at(0);
+  }
+
+  wakeNext(world: World): number | undefined {
+    const next = this.next(world);
     if (next !== undefined) this.wake(world, next);
     return next;
   }
@@ -69,8 +83,8 @@ export class WaitQueue {
     for (const thread of this.threads(world)) this.wake(world, thread);
   }
 
-  private wake(world: World, thread: number): void {
-    this.asleep.remove(world, thread);
+  wake(world: World, thread: number): void {
+    this.asleep.remove(world, thread, this.placesOf(world, thread));
     this.woken.include(world, thread);
   }
 
@@ -97,8 +111,17 @@ export class ThreadList {
     return cells.get(this.cell) as readonly number[];
   }
 
-  append(world: World, thread: number): void {
-    world.set(this.cell, [...this.threads(world), thread]);
+  /** How often the thread is there. */
+  of(cells: Cells, thread: number | undefined): number {
+    let count = 0;
+    for (const one of this.threads(cells)) if (one === thread) count++;
+    return count;
+  }
+
+  append(world: World, thread: number, count = 1): void {
+    const threads = [...this.threads(world)];
+    for (let added = 0; added < count; added++) threads.push(thread);
+    world.set(this.cell, threads);
   }
 
   /** For a list whose order means nothing. Keeping it sorted saves the checker states. */
@@ -110,10 +133,10 @@ export class ThreadList {
   }
 
   /** Says whether the thread was there. */
-  remove(world: World, thread: number): boolean {
+  remove(world: World, thread: number, count = 1): boolean {
     const threads = this.threads(world);
     const at = threads.indexOf(thread);
-    if (at >= 0) world.set(this.cell, threads.toSpliced(at, 1));
+    if (at >= 0) world.set(this.cell, threads.toSpliced(at, count));
     return at >= 0;
   }
 }
@@ -126,13 +149,9 @@ export class Reentries extends ThreadList {
     this.include(world, world.thread);
   }
 
-  of(cells: Cells, thread: number | undefined): number {
-    return this.threads(cells).filter((one) => one === thread).length;
-  }
-
   /** What a trace puts after the holder's name. */
   show(cells: Cells, holder: number | undefined): string {
-    return this.of(cells, holder) > 0 ? ` ×${this.of(cells, holder) + 1}` : "";
+    return times(this.of(cells, holder) + 1);
   }
 }
 

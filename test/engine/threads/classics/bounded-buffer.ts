@@ -1,30 +1,32 @@
-import { program, monitor } from "buridan";
+import { program, mutex } from "buridan";
 
 class BoundedBuffer<T> {
-  private readonly lock = monitor({ conditions: ["notFull", "notEmpty"] });
+  private readonly lock = mutex();
+  private readonly notFull = this.lock.newCondition();
+  private readonly notEmpty = this.lock.newCondition();
   private readonly items: T[] = [];
 
   constructor(private readonly capacity: number) {}
 
   put(item: T): void {
-    this.lock.enter();
+    this.lock.lock();
     try {
-      while (this.items.length === this.capacity) this.lock.wait("notFull");
+      while (this.items.length === this.capacity) this.notFull.wait();
       this.items.push(item);
-      this.lock.signal("notEmpty");
+      this.notEmpty.signal();
     } finally {
-      this.lock.leave();
+      this.lock.unlock();
     }
   }
 
   take(): T {
-    this.lock.enter();
+    this.lock.lock();
     try {
-      while (this.items.length === 0) this.lock.wait("notEmpty");
-      this.lock.signal("notFull");
+      while (this.items.length === 0) this.notEmpty.wait();
+      this.notFull.signal();
       return this.items.shift()!;
     } finally {
-      this.lock.leave();
+      this.lock.unlock();
     }
   }
 }

@@ -18,18 +18,15 @@ class Reactor {
   arrive(atom: Atom): void {
     switch (atom) {
       case "H":
-        this.hydrogenReady.signal();
-        this.mayBond.wait();
+        this.hydrogenReady.release();
+        this.mayBond.acquire();
         this.bond(atom);
-        this.bonded.signal();
+        this.bonded.release();
         break;
       case "O":
-        this.hydrogenReady.wait();
-        this.hydrogenReady.wait();
-        this.mayBond.signal();
-        this.mayBond.signal();
-        this.bonded.wait();
-        this.bonded.wait();
+        this.hydrogenReady.acquire(2);
+        this.mayBond.release(2);
+        this.bonded.acquire(2);
         this.bond(atom);
         break;
     }

@@ -134,7 +134,11 @@ describe("misuse", () => {
     ["locks m while already holding it", "s.m.lock()", (s) => [1, 2].forEach(() => s.m.lock())],
     ["locks w while already holding it", "s.w.lock()", (s) => [1, 2].forEach(() => s.w.lock())],
     ["an atomic block cannot wait", "s.m.lock()", (s, t) => t.atomic(() => s.m.lock())],
-    ["all that a thread can do with it is lock(), tryLock() and unlock()", "s.m.holder", (s) => s.m.holder],
+    [
+      "all that a thread can do with it is lock(), tryLock(), unlock() and newCondition()",
+      "s.m.holder",
+      (s) => s.m.holder,
+    ],
     ["takes no arguments", "s.g.signal(2)", (s) => s.g.signal(2)],
     ["cannot change", "s.g.count = 1", (s) => (s.g.count = 1)],
   ])("%s: reported at its line by every engine", (message, code, body) => {
