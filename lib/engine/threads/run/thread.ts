@@ -42,6 +42,7 @@ import {
   type ClosureParts,
   type Frame,
   type Runner,
+  type Signature,
   type Site,
 } from "./values.js";
 
@@ -356,9 +357,9 @@ export class Thread implements Request, Runner {
 const described = (thrown: unknown): string =>
   addressOf(thrown) ? `a shared ${addressOf(thrown)!.kind.pool.name}` : quote(thrown);
 
-function tooMany({ name, most }: { name: string; most: number }, args: unknown[]): BuridanError {
+function tooMany({ name, most, remedy }: Signature, args: unknown[]): BuridanError {
   const takes = most === 0 ? "no arguments" : `only ${count(most, "argument")}`;
-  return new BuridanError(`${name}() takes ${takes}, so ${quote(args[most])} would mean nothing. Leave it out.`);
+  return new BuridanError(`${name}() takes ${takes}, so ${quote(args[most])} would mean nothing. ${remedy}`);
 }
 
 /** In a cell that `shared` made, `undefined` is most likely a slip. */
