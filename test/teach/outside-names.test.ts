@@ -61,17 +61,19 @@ describeContained("names from another cell", () => {
     },
     {
       what: "a mutex and its condition, which cross as a pair",
-      chapter: "13-spinlocks",
-      id: "hand-over",
+      chapter: "25-futures",
+      id: "first-answer-wins",
       changes: [
-        ["locked: false,", "locked: false, bell: new Bell(),"],
-        ["s.locked = false;", "s.locked = false; s.bell.ring();"],
+        ["ready: semaphore(0)", "ready: new Latch()"],
+        ["box.ready.wait();\n    box.ready.signal();", "box.ready.wait();"],
       ],
       own: (isRight) => `import { mutex } from "buridan";
-        class Bell {
+        class Latch {
           m = mutex();
-          rung = ${isRight ? "this.m" : "mutex()"}.newCondition();
-          ring() { this.m.lock(); this.rung.broadcast(); this.m.unlock(); }
+          opened = this.m.newCondition();
+          isOpen = false;
+          wait() { this.m.lock(); while (!this.isOpen) this.opened.wait(); this.m.unlock(); }
+          signal() { this.m.lock(); this.isOpen = true; this.opened.${isRight ? "broadcast" : "signal"}(); this.m.unlock(); }
         }`,
     },
     {

@@ -11,6 +11,8 @@ import { functionOf } from "../../support/random-bodies.js";
 
 const DISCIPLINES = ["signal and continue", "signal and urgent wait", "signal and wait", "signal and exit"];
 
+const withCondition = (key) => ({ key, turn: key.newCondition() });
+
 /** Some teams of threads that use a few primitives at random, and perhaps go round for ever. */
 function randomSubject(seed) {
   const random = new Random(seed);
@@ -33,6 +35,8 @@ function randomSubject(seed) {
       `s.gate.wait(); ${inner} ${pick("s.gate.signal();", "s.gate.signal();", "if (s.x < 2) s.gate.signal();")}`,
     (inner) => `if (s.gate.tryWait(1)) { ${inner} s.gate.signal(); }`,
     (inner) => `s.key.lock(); ${inner} s.key.unlock();`,
+    (inner) => `s.key.lock(); if (s.up = !s.up) s.turn.wait(); else s.turn.signal(); s.key.unlock(); ${inner}`,
+    (inner) => `s.gate.release(); s.gate.acquire(2); ${inner} s.gate.release();`,
     (inner) => `s.stile.wait(); ${inner}`,
     (inner) => `if (t.exchange(s, "up", !s.up)) s.pipe.send(s.x); else s.x = t.idle(() => s.pipe.receive()); ${inner}`,
     (inner) => `t.select([{ send: s.pipe, message: 1 }, { receive: s.pipe }]); ${inner}`,
@@ -46,7 +50,7 @@ function randomSubject(seed) {
       x: 0,
       up: false,
       gate: semaphore(1, { weak }),
-      key: mutex({ weak, reentrant: true }),
+      ...withCondition(mutex({ weak, reentrant: true })),
       stile: barrier(2),
       pipe: channel(capacity),
       room: monitor({ conditions: ["go"], discipline, spurious: isMesa && weak }),
