@@ -103,7 +103,8 @@ export class Automaton {
 
   /** Gives its new objects their places. */
   delivered(local: LocalState, world: ops.World): LocalState {
-    if (!local.births) return local;
+    const { cell, extra: expected } = local.request;
+    if (!local.births || (local.births.isLoan && world.get(cell) !== expected)) return local;
     const to = local.births.deliver(world, local.request.op.access === "write");
     return this.renamed(local, to, this.newBirths());
   }

@@ -15,6 +15,8 @@ type Write = [cell: number, value: Stored, ...late: Value[]];
 export class Births implements Allocator {
   readonly heap: Heap;
   readonly delaysWrites: boolean;
+  /** All of them come back to the thread if its compare-and-swap fails, and then they need no places. */
+  isLoan = false;
   private addresses: Address[] = [];
   private writes: Write[] = [];
 
@@ -29,11 +31,15 @@ export class Births implements Allocator {
 
   /** All that there is to know of it, to tell it from another. */
   get contents(): unknown[] {
-    return [this.addresses, this.writes];
+    return [this.addresses, this.writes, this.isLoan];
   }
 
   get pointers(): Address[] {
     return this.writes.flatMap(([, ...values]) => values.flatMap(addressesIn));
+  }
+
+  expectLoan(): void {
+    this.isLoan = this.isEmpty;
   }
 
   allocate(kind: Kind): Address {
@@ -49,7 +55,7 @@ export class Births implements Allocator {
   /** The same, after the objects that it points at have been renamed. */
   renamed(to: Renaming): Births {
     const writes = this.writes.map(([cell, ...values]) => [cell, ...renamed(values, to)]);
-    return Object.assign(new Births(this.heap, this.delaysWrites), { addresses: this.addresses, writes });
+    return Object.assign(new Births(this.heap, this.delaysWrites), this, { writes });
   }
 
   /** Gives each object the first free place, and says which that was. Only a plain write can overtake those that fill it in. */

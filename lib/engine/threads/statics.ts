@@ -60,7 +60,7 @@ export function isChanged({ source, node }: LocatedClass, key: string): boolean 
     if (line.type === "UpdateExpression") return isWithin(line.argument);
     if (line.type !== "CallExpression") return false;
     const [owner, name] = line.arguments;
-    if (/^(exchange|compareExchange|add)$/.test(methodOf(line)) && line.arguments.length > 2)
+    if (/^(exchange|compareExchange|compareAndSet|add)$/.test(methodOf(line)) && line.arguments.length > 2)
       return isWithin(owner) || (isOwner(owner) && name.type === "Literal" && name.value === key);
     return CHANGING_METHODS.includes(methodOf(line)) && isWithin(line.callee);
   }

@@ -108,7 +108,7 @@ export class Changes {
     const { callee, arguments: args } = call;
     if (RESIZES.test(methodOf(call)))
       for (const name of this.namesOf((callee as MemberExpression).object)) this.resized.add(name);
-    if (/^(exchange|compareExchange)$/.test(methodOf(call)) && args.length > 2) {
+    if (/^(exchange|compareExchange|compareAndSet)$/.test(methodOf(call)) && args.length > 2) {
       const key = args[1].type === "Literal" && typeof args[1].value === "string" ? args[1].value : undefined;
       this.noteWrite(args[0], key, mayBeObject(args.at(-1)!));
     }

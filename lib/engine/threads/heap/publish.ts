@@ -27,6 +27,8 @@ export interface Allocator {
   allocate(kind: Kind): Address;
   /** If there is a `late` value, then that is what the cell is meant to hold, and it follows as a plain write. */
   initialise(cell: number, value: Stored, ...late: Value[]): void;
+  /** Hears that the objects to come are shared only if a compare-and-swap succeeds. */
+  expectLoan?(): void;
   /** Hears when a thread has shared something. Every pointer is then in a cell, in a thread or among `shared`. */
   rest?(shared: Value[]): void;
 }
@@ -46,7 +48,7 @@ export const isStorable = (value: unknown): value is Value =>
  */
 export function moveToHeap(
   allocator: Allocator,
-  known: Map<unknown, unknown>,
+  known: Moved,
   makeupOf: (value: unknown) => designs.Makeup,
   begin: (refer: designs.Refer) => void,
 ): void {
@@ -77,13 +79,21 @@ export function moveToHeap(
   }
 }
 
+/** Each of a thread's own objects, and what it has become in the heap. */
+export type Moved = Map<unknown, unknown>;
+
 /** Gives the shared forms of `values`, which belong to the thread that has these frames. */
-export function publish(allocator: Allocator, frames: Frame[], values: unknown[]): Value[] {
-  const known = new Map<unknown, unknown>();
+export function publish(allocator: Allocator, frames: Frame[], values: unknown[], known: Moved = new Map()): Value[] {
   let shared: Value[] = [];
   moveToHeap(allocator, known, makeupOfLocal, (refer) => (shared = values.map(refer)));
   visitLocals(frames, (value) => known.get(value) ?? value);
   return shared;
+}
+
+/** Undoes `publish`, for objects that no other thread can have seen. */
+export function takeBack(frames: Frame[], moved: Moved): void {
+  const originals = new Map([...moved].map(([own, shared]) => [shared, own]));
+  visitLocals(frames, (value) => originals.get(value) ?? value);
 }
 
 function makeupOfLocal(value: unknown): designs.Makeup {

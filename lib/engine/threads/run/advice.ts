@@ -10,7 +10,7 @@ const FOR_T: Advice = [
   [/^(test(And)?Set|tas|getAndSet|swap|xchg)$/i, 'Use t.exchange(s, "taken", true), which returns the old value.'],
   [
     /^(cas|compareAnd(Set|Swap|Exchange))$/i,
-    'Use t.compareExchange(s, "x", expected, value), which returns the old value: it worked if that is the expected one.',
+    'Use t.compareAndSet(s, "x", expected, value), which says whether it worked, or t.compareExchange for the old value.',
   ],
   [/^(faa|(fetch|get)(And)?(Add|Sub|Inc|Dec)(rement)?)$/i, 'Use t.add(s, "x", 1), which returns the old value.'],
   [/^(mfence|(memory)?Barrier)$/i, "Use t.fence(), or a barrier(n) in shared to make threads meet."],

@@ -5,16 +5,11 @@
 import { BuridanError } from "../../../core/errors.js";
 import { aBoolean, nonNegative, oneOf, quote, type Rule } from "../../../core/options.js";
 import { compileLibraryCode } from "../compile/functions.js";
-import { Group, List } from "../group.js";
-import { isStorable } from "../heap/publish.js";
 import * as ops from "../operations.js";
-import { cellsOfClass } from "../statics.js";
 import type { Nursery, Spawned } from "../sync/nursery.js";
 import { select, type SelectCase, type Selected } from "../sync/select.js";
-import { isDictionary } from "./dictionaries.js";
-import { isClassType } from "./instances.js";
-import { cellIn } from "./members.js";
-import { LEAVES_NEXT, storable } from "./thread.js";
+import { add, compareAndSet, compareExchange, exchange } from "./atomics.js";
+import { LEAVES_NEXT } from "./thread.js";
 import { fix, intrinsic, IS_HANDLE, operation, type Callable, type Runner } from "./values.js";
 
 /** "exponential" draws a time with that mean; "uniform" draws one between 0 and twice the mean. */
@@ -35,6 +30,8 @@ export interface Handle {
   exchange<O, K extends keyof O>(object: O, key: K, value: NoInfer<O[K]>): O[K];
   /** In one step, stores `value` if the cell holds `expected`. Returns what was there. */
   compareExchange<O, K extends keyof O>(object: O, key: K, expected: NoInfer<O[K]>, value: NoInfer<O[K]>): O[K];
+  /** The same step, but it returns whether it stored `value`, as in Java. */
+  compareAndSet<O, K extends keyof O>(object: O, key: K, expected: NoInfer<O[K]>, value: NoInfer<O[K]>): boolean;
   /** In one step, adds `amount` and returns what was there. */
   add<O, K extends keyof O>(object: O, key: K, amount: number): number;
   /** Runs `block` as a single step. */
@@ -69,32 +66,6 @@ export interface Handle {
   yield(): void;
   /** Says whether a scheduler may take the processor away from here on. The checker ignores it. */
   preemptible(allowed: boolean): void;
-}
-
-/** An atomic operation on an object that is still the thread's own shares it, since the step needs a cell. */
-function onCell(
-  name: string,
-  work: (thread: Runner, owner: Group, cell: number, first: unknown, second: unknown) => unknown,
-): Callable {
-  return intrinsic((thread, args) => {
-    const isOwn = typeof args[0] === "object" && !isStorable(args[0]);
-    const [named, key, first, second] = isOwn ? thread.share(args) : args;
-    const owner = isClassType(named) ? cellsOfClass(thread, named, key) : named;
-    return work(thread, owner as Group, cellOf(name, owner, key), first, second);
-  });
-}
-
-function cellOf(name: string, object: unknown, key: unknown): number {
-  if (object instanceof List && key === "length")
-    throw new BuridanError(`t.${name} cannot change the length of an array. Keep a count in a cell of its own.`);
-  if (object instanceof Group) return cellIn(object, key);
-  if (isDictionary(object))
-    throw new BuridanError(
-      `${object.path} starts empty, so it has no cell for t.${name}. Give it its keys at the start.`,
-    );
-  throw new BuridanError(
-    `t.${name} names its cell by container and key, as in t.${name}(s, "turn", …) or t.${name}(s.flag, 0, …).`,
-  );
 }
 
 const step = (op: ops.Operation): Callable => intrinsic((thread) => thread.request(op));
@@ -186,23 +157,10 @@ const OPERATIONS: Record<string, [number, Callable]> = {
   doorway: [0, step(ops.doorway)],
   fence: [0, step(ops.fence)],
   progress: [0, step(ops.progress)],
-  exchange: [
-    3,
-    onCell("exchange", (thread, owner, cell, value) => thread.hand(ops.exchange, cell, storable(owner, value))),
-  ],
-  compareExchange: [
-    4,
-    onCell("compareExchange", (thread, owner, cell, expected, value) =>
-      thread.hand(ops.compareExchange, cell, storable(owner, value), storable(owner, expected)),
-    ),
-  ],
-  add: [
-    3,
-    onCell("add", (thread, _owner, cell, amount) => {
-      if (typeof amount !== "number") throw new BuridanError(`t.add needs a number to add, not ${quote(amount)}.`);
-      return thread.request(ops.add, cell, amount);
-    }),
-  ],
+  exchange: [3, exchange],
+  compareExchange: [4, compareExchange],
+  compareAndSet: [4, compareAndSet],
+  add: [3, add],
   spawn: [1, cannotSpawn()],
   join: [1, cannotSpawn()],
   assert: [2, assert],

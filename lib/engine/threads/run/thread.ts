@@ -12,7 +12,7 @@ import { tellApart } from "../alike.js";
 import { Group, indexOf, List, SharedFunction } from "../group.js";
 import { writeItem, writeLength } from "../heap/accesses.js";
 import { addressOf } from "../heap/address.js";
-import { isStorable, publish, type Allocator } from "../heap/publish.js";
+import { isStorable, publish, type Allocator, type Moved } from "../heap/publish.js";
 import {
   end,
   enter,
@@ -155,7 +155,7 @@ export class Thread implements Request, Runner {
     return PAUSE;
   }
 
-  share(values: unknown[]): Value[] {
+  share(values: unknown[], moved?: Moved): Value[] {
     if (!this.allocator)
       throw new BuridanError(
         "this shares an object, and there is no heap here, as on real threads. Use check or simulate.",
@@ -164,7 +164,7 @@ export class Thread implements Request, Runner {
     tellApart();
     // What it makes differs each time, so this turn is no spin.
     this.turns++;
-    const shared = publish(this.allocator, this.frames, values);
+    const shared = publish(this.allocator, this.frames, values, moved);
     this.allocator.rest?.(shared);
     return shared;
   }

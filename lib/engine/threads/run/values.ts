@@ -80,7 +80,8 @@ export interface Runner {
   /** Whether it runs `shared`, before there is any memory. */
   readonly isSettingUp: boolean;
   /** Undefined in an engine that has no heap. */
-  readonly allocator: { heap: object } | undefined;
+  readonly allocator: { heap: object; expectLoan?(): void } | undefined;
+  readonly frames: Frame[];
   /** Where `console.log` leaves its words, if anyone will read them. */
   remarks: string[] | undefined;
   /** `chained(step, owner, args)` calls a method, and then gives its owner. For `onCopy`, see the prelude. */
@@ -90,7 +91,8 @@ export interface Runner {
   request(op: Operation, cell?: number, value?: Value, extra?: Value): typeof PAUSE;
   /** As `request`, with values that may be the thread's own objects. Those are shared from here on. */
   hand(op: Operation, cell: number, value: unknown, extra?: unknown): typeof PAUSE;
-  share(values: unknown[]): Value[];
+  /** `moved` gains each object that this shares, with its shared form. */
+  share(values: unknown[], moved?: Map<unknown, unknown>): Value[];
   get(from: unknown, key: unknown): unknown;
   set(into: unknown, key: unknown, value: unknown): unknown;
   call(fn: Callable, self: unknown, args: unknown[]): unknown;
