@@ -20,7 +20,7 @@ import type { CheckResult, Finding, Property, Verdict } from "./results.js";
 import { budgetRules, Search, type Budget } from "./search/search.js";
 import { COLLIDES, FAILS_ASSERTION, type Turn } from "./search/system.js";
 import { settingRules, type Setting } from "./setting.js";
-import { bySymmetry } from "./teams.js";
+import { byShortcut } from "./shortcuts.js";
 import { unsetKeyIn } from "./unset-keys.js";
 import { walk } from "./walk.js";
 
@@ -53,7 +53,7 @@ export function check(definition: Definition, options: CheckOptions = {}): Check
   requireDefinition("check", definition);
   checkOptions("check", options, checkRules);
   return withEnoughRoom(definition, options, (whole, all, earlier) =>
-    bySymmetry(
+    byShortcut(
       whole,
       all,
       (model, budget) => decide(model, options.only, budget, earlier),

@@ -19,7 +19,7 @@ import { budgetRules, Search, type Budget } from "./search/search.js";
 import { identity } from "./search/system.js";
 import { settingRules, type Setting } from "./setting.js";
 import { runTo } from "./step.js";
-import { bySymmetry } from "./teams.js";
+import { byShortcut } from "./shortcuts.js";
 import { unsetKeyIn } from "./unset-keys.js";
 import { Moment, walk } from "./walk.js";
 
@@ -48,7 +48,7 @@ export function possible<Shared>(
   if (aFunction(condition))
     throw new BuridanError("possible needs a condition on shared memory, as in possible(bank, (s) => s.balance < 0).");
   return withEnoughRoom(definition, options, (whole, all) =>
-    bySymmetry(
+    byShortcut(
       whole,
       all,
       (model, budget) => lookFor(model, condition, budget),

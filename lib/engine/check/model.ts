@@ -49,6 +49,7 @@ interface Outcome {
 }
 
 const MOST_ACCESSES_IN_ATOMIC = 10_000;
+const PLAIN_BOUNDS = ["threads", "rounds", "memory"];
 
 export class Model implements System<Event>, Surroundings, Pointing {
   readonly definition: Definition;
@@ -111,6 +112,12 @@ export class Model implements System<Event>, Surroundings, Pointing {
 
   get bytes(): number {
     return [...new Set(this.automata)].reduce((sum, { bytes }) => sum + bytes, 0);
+  }
+
+  /** Only threads move, on a memory with no buffers and no faults, and none interrupts another. */
+  get isPlain(): boolean {
+    const { bounds } = this;
+    return bounds.memory === "sc" && Object.keys(bounds).every((key) => PLAIN_BOUNDS.includes(key)) && !this.interrupts;
   }
 
   /** A write has had to wait for room in a store buffer whose size the reader did not choose. */

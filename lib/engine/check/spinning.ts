@@ -9,13 +9,13 @@ import { anyCycle } from "./search/any-cycle.js";
 import type { Region } from "./search/graph.js";
 import { Search, type Budget } from "./search/search.js";
 import { PROGRESS } from "./search/system.js";
-import { bySymmetry } from "./teams.js";
+import { byShortcut } from "./shortcuts.js";
 import type { Trace } from "./trace.js";
 import { lassoTrace } from "./walk.js";
 
 /** A run that ends in such a cycle, if the search finds one. */
 export function spinning(definition: Definition, budget: Budget): Trace | undefined {
-  return bySymmetry(new Model(definition, {}), budget, spinIn, ({ trace }) => trace !== undefined).trace;
+  return byShortcut(new Model(definition, {}), budget, spinIn, ({ trace }) => trace !== undefined).trace;
 }
 
 function spinIn(model: Model, budget: Budget): { states: number; stopped?: string; trace?: Trace } {

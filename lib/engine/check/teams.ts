@@ -5,7 +5,6 @@
  * primitive and operation must be known to treat them alike. Anything else means a plain search.
  * @module
  */
-import { BuridanError } from "../../core/errors.js";
 import { assumingAlike, requireAlike, tellApart, type ThreadCell } from "../threads/alike.js";
 import type { Scalar } from "../threads/layout.js";
 import * as ops from "../threads/operations.js";
@@ -13,45 +12,13 @@ import { fix, PARTS, type Callable } from "../threads/run/values.js";
 import { hasOwnNames } from "../threads/uses.js";
 import { Automaton } from "./automaton.js";
 import type { Event, Model } from "./model.js";
-import type { Searched } from "./results.js";
-import { DEFAULT_STATES, type Budget } from "./search/search.js";
 import type { Roll, Slots, Symmetry } from "./search/system.js";
 
-/** So many states are searched in a moment. */
-const FEW_STATES = 100_000;
 const MOST_THREADS = 16;
-const PLAIN_BOUNDS = ["threads", "rounds", "memory"];
 const IMPARTIAL = new Set([
   ...[ops.read, ops.write, ops.exchange, ops.compareExchange, ops.add, ops.fence, ops.atomic],
   ...[ops.enter, ops.leave, ops.choose, ops.progress, ops.failedAssertion, ops.uncaught, ops.start, ops.end],
 ]);
-
-/**
- * Asks a question of the model in teams, if it has any. Where that finds a run to show or an error, and states are few,
- * the plain search is asked too: its cycles can be shorter, as they need no extra laps to bring everybody home.
- */
-export function bySymmetry<Result extends Pick<Searched, "states" | "stopped">>(
-  model: Model,
-  budget: Budget,
-  ask: (model: Model, budget: Budget) => Result,
-  showsRun: (result: Result) => boolean,
-): Result {
-  const teamed = inTeams(model);
-  if (!teamed) return ask(model, budget);
-  const maxStates = Math.min(FEW_STATES, budget.maxStates ?? DEFAULT_STATES);
-  let answer: { result: Result } | undefined;
-  try {
-    answer = assumingAlike(() => ask(teamed, budget));
-  } catch (error) {
-    if (error instanceof BuridanError) ask(model, { ...budget, maxStates });
-    throw error;
-  }
-  if (!answer) return ask(model, budget);
-  const { result } = answer;
-  if (result.stopped || result.states > maxStates || !showsRun(result)) return result;
-  const plain = ask(model, { ...budget, maxStates });
-  return plain.stopped ? result : plain;
-}
 
 /** The same model with a symmetry, which holds as long as nothing calls `tellApart`. Undefined if it has none. */
 export function inTeams(model: Model): Model | undefined {
@@ -84,18 +51,16 @@ export function inTeams(model: Model): Model | undefined {
   return Object.assign(Object.create(model), { automata, initial, symmetry, move });
 }
 
-function isUnderstood({ bounds, layout, threads, actors, initial, firstLocalSlot }: Model): boolean {
+function isUnderstood({ isPlain, bounds, layout, threads, initial, firstLocalSlot }: Model): boolean {
   // After the cells come the failed cell, the store buffers and the two counts, and then only the local states.
   const hasKnownSlots =
     firstLocalSlot === layout.initial.length + threads.length + 3 && initial.length === firstLocalSlot + threads.length;
   return (
+    isPlain &&
     hasKnownSlots &&
     !layout.heap.isUsed &&
     threads.length === bounds.threads &&
-    actors.length === threads.length &&
     threads.length <= MOST_THREADS &&
-    bounds.memory === "sc" &&
-    Object.keys(bounds).every((key) => PLAIN_BOUNDS.includes(key)) &&
     layout.primitives.every((primitive) => primitive.threadCells)
   );
 }

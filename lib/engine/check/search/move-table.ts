@@ -8,9 +8,9 @@
  */
 import { Forest, NO_LEAF } from "./forest.js";
 import type { StateSet } from "./state-set.js";
-import { movesOf, type System } from "./system.js";
+import { movesOf, type Stride, type System } from "./system.js";
 
-export interface KnownMove {
+export interface KnownMove extends Stride {
   flags: number;
   /** Slot, number, slot, number…. */
   writes: number[];
@@ -43,12 +43,12 @@ const BYTES_PER_MOVE = 150;
 export class MoveTable {
   bytes: number;
   readonly leaves: Options[] = [];
-  private readonly system: System;
+  private readonly system: Pick<System<{ flags: number } & Partial<Stride>>, "actors" | "move">;
   private readonly states: StateSet;
   forest: Forest;
 
   constructor(system: System, states: StateSet) {
-    this.system = system;
+    this.system = system.stride ? { actors: system.actors, move: system.stride } : system;
     this.states = states;
     this.forest = new Forest(system.actors.length, states.packing);
     this.bytes = this.forest.bytes;
@@ -72,6 +72,7 @@ export class MoveTable {
       answers: pairs(asked, (slot) => states.field(state, slot)),
       moves: moves.map(({ event, writes }) => ({
         flags: event.flags,
+        steps: event.steps ?? 1,
         writes: pairs(writes.keys(), (slot) => states.numberOf(slot, writes.get(slot))),
       })),
       read: bitsOf(asked),

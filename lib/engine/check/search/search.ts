@@ -60,7 +60,8 @@ export const MOST_ACTORS = 2 ** (16 - EDGE_FLAG_BITS);
 /** What finding components will need for each state. */
 const BYTES_FOR_CYCLES = 20;
 
-const turnOf = ({ actor, choice }: Turn): Turn => ({ actor, choice });
+const turnsOf = ({ actor, choice, steps }: Hop): Turn[] =>
+  Array.from({ length: steps }, (_, step) => ({ actor, choice: step === 0 ? choice : 0 }));
 
 export class Search {
   readonly system: System;
@@ -139,7 +140,7 @@ export class Search {
   /** The turns along a path of edges that starts at `state`. */
   turnsAlong(state: number, edges: number[]): Turn[] {
     const hops = this.hopsAlong(state, edges);
-    return this.sorter ? turnsFrom(hops) : hops.map(turnOf);
+    return this.sorter ? turnsFrom(hops) : hops.flatMap(turnsOf);
   }
 
   /** The turns of a cycle of edges, taken until every actor is as it was. */
@@ -164,7 +165,7 @@ export class Search {
     for (let at = state; at > 0; at = this.parents.items[at])
       back.push(this.hopsFrom(this.parents.items[at]).find(({ to }) => to === at)!);
     const hops = back.reverse().concat(this.hopsAlong(state, edges));
-    return this.sorter ? turnsInto(hops) : hops.map(turnOf);
+    return this.sorter ? turnsInto(hops) : hops.flatMap(turnsOf);
   }
 
   /** For a state that was expanded, in the order of its edges. */
@@ -184,7 +185,7 @@ export class Search {
     return this.system.actors.flatMap((_name, actor) =>
       this.table.optionsOf(actor, state).moves.map((move, choice) => {
         const to = this.after(state, move);
-        return { actor, choice, to, places: this.sorter?.places.slice() ?? [] };
+        return { actor, choice, to, steps: move.steps, places: this.sorter?.places.slice() ?? [] };
       }),
     );
   }

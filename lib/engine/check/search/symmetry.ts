@@ -6,9 +6,9 @@
  * say where everybody goes, and a schedule is found by following the actors from place to place.
  * @module
  */
-import type { Places, Symmetry, Turn } from "./system.js";
+import type { Places, Stride, Symmetry, Turn } from "./system.js";
 
-export interface Hop extends Turn {
+export interface Hop extends Turn, Stride {
   places: Places;
 }
 

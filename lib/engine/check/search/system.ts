@@ -65,6 +65,13 @@ export interface System<Event extends { flags: number } = { flags: number }> {
   readonly symmetry?: Symmetry;
   /** Undefined if the actor cannot move. */
   move(actor: number, slots: Slots): Event | undefined;
+  /** With this, the search makes these in place of moves. The schedules that it gives still have every step. */
+  stride?(actor: number, slots: Slots): (Event & Stride) | undefined;
+}
+
+/** Several moves of one actor, of which only the first has any choices or flags. */
+export interface Stride {
+  steps: number;
 }
 
 export interface Move<Event> {
@@ -83,7 +90,7 @@ const MOST_CHOICES = 1_000_000;
 
 /** Every move that an actor can make in the state that `read` gives, or the first `most`. */
 export function movesOf<Event extends { flags: number }>(
-  system: System<Event>,
+  system: Pick<System<Event>, "actors" | "move">,
   actor: number,
   read: (slot: number) => unknown,
   most = Infinity,
