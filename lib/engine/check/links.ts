@@ -1,7 +1,7 @@
 /**
  * What each value in each slot points at, and what it becomes when those objects are renamed.
  *
- * The tidier asks after nearly every move. So each answer is worked out once, and kept in one flat array of integers.
+ * The tidier asks after every move. So each answer is worked out once, and kept in one flat array of integers.
  * @module
  */
 import { OverLimit } from "../../core/limits.js";
@@ -25,17 +25,20 @@ export interface Pointing {
 }
 
 /**
- * The record of a value. Two values have the same `SHAPE` if one can replace the other and leave a tidy heap tidy:
- * a pool's count is its own shape. `RENAMINGS` leads to a tree, with a level for the new index of each object.
+ * The record of a value. `LIKE` is the number of the slot's first value that points at the same objects.
+ * `RENAMINGS` leads to a tree, with a level for the new index of each object.
  * From `OBJECTS` on come the ids of the `COUNT` objects.
  */
-export const Link = { SHAPE: 0, RENAMINGS: 1, COUNT: 2, OBJECTS: 3 } as const;
+export const Link = { LIKE: 0, RENAMINGS: 1, COUNT: 2, OBJECTS: 3 } as const;
 /** A node of the tree has this many branches. The last leads to a node for the larger indexes. */
 const BRANCHES = 8;
+/** The record for a cell so new that nothing has been in it. */
+const BLANK = 0;
 
 export class Links {
-  /** Place 0 stays empty, to mean "not yet". */
-  readonly records = new Column(Int32Array, 1);
+  readonly records = new Column(Int32Array, Link.OBJECTS);
+  /** The slots that a heap's shape is in: the pools' counts, and those that have ever had a pointer. */
+  readonly shaping = new Set<number>();
   /** The slots outside the heap's objects that have ever had a pointer, in order. */
   readonly roots: number[] = [];
   private grown?: { by: number; text: string };
@@ -43,32 +46,31 @@ export class Links {
   private readonly states: StateSet;
   /** By slot, and then by number. */
   private readonly places: number[][] = [];
-  private readonly shapes = new Map<string, number>([["", 0]]);
+  private readonly firsts = new Map<string, number>();
+  /** How many of the states' arrivals have been seen. */
+  private seen = 0;
 
   constructor(model: Pointing, states: StateSet) {
     this.model = model;
     this.states = states;
-    // This finds the first roots. With no heap yet there are none.
-    if (model.heap.isUsed) for (let slot = 0; slot < states.slots; slot++) this.recordOf(slot, 0);
   }
 
   get bytes(): number {
-    return 2 * this.records.bytes + 100 * this.shapes.size;
+    return 2 * this.records.bytes + 100 * this.firsts.size;
   }
 
   get growth(): string | undefined {
     return this.grown?.text;
   }
 
-  /** Where in `records` it begins. */
-  recordOf(slot: number, number: number): number {
-    const { places } = this;
-    return (slot < places.length && number < places[slot].length && places[slot][number]) || this.learn(slot, number);
+  /** Makes a record for each value that has been numbered since the last call. */
+  keepUp(): void {
+    for (const { arrivals } = this.states; this.seen < arrivals.length; this.seen++) this.learnNext(arrivals[this.seen]);
   }
 
-  shapeOf(slot: number, number: number): number {
-    const record = this.recordOf(slot, number);
-    return this.records.items[record + Link.SHAPE];
+  /** Where in `records` it begins. */
+  recordOf(slot: number, number: number): number {
+    return slot < this.places.length ? this.places[slot][number] : BLANK;
   }
 
   /** Goes one level down a tree of renamings: from the place of a branch to the place of the next. */
@@ -89,29 +91,26 @@ export class Links {
     return node;
   }
 
-  private learn(slot: number, number: number): number {
-    const { places, records, roots, shapes } = this;
+  private learnNext(slot: number): void {
+    const { records, roots, firsts } = this;
     const { heap } = this.model;
-    const value = this.states.valueNumbered(slot, number);
+    const places = (this.places[slot] ??= []);
+    const value = this.states.valueNumbered(slot, places.length);
     const ids = this.model.pointersIn(slot, value).map(({ id }) => id);
-    if (ids.length > 0 && !heap.ownerOf(slot) && !roots.includes(slot)) {
-      roots.push(slot);
-      roots.sort((a, b) => a - b);
-    }
     const pool = heap.pools.find(({ cell }) => cell === slot);
     const list = heap.listWithLength(slot);
     if (pool) this.mindGrowth(slot, value, (count) => `the heap holds ${count} ${pool.name} objects`);
     if (list) this.mindGrowth(slot, value, (count) => `${list.name} holds ${count} items`);
-    const key = ids.join();
-    if (!shapes.has(key)) shapes.set(key, shapes.size);
-    const shape = pool ? ((value ?? 0) as number) : shapes.get(key)!;
+    if (ids.length > 0 && !this.shaping.has(slot) && !heap.ownerOf(slot)) {
+      roots.push(slot);
+      roots.sort((a, b) => a - b);
+    }
+    if (ids.length > 0 || pool) this.shaping.add(slot);
 
-    // With no holes in the lists, which would make them slow.
-    while (places.length <= slot) places.push([]);
-    while (places[slot].length <= number) places[slot].push(0);
-    places[slot][number] = records.length;
-    for (const part of [shape, 0, ids.length, ...ids]) records.push(part);
-    return places[slot][number];
+    const key = `${slot}:${ids}`;
+    if (!firsts.has(key)) firsts.set(key, places.length);
+    places.push(records.length);
+    for (const part of [firsts.get(key)!, 0, ids.length, ...ids]) records.push(part);
   }
 
   private mindGrowth(slot: number, value: unknown, say: (count: string) => string): void {

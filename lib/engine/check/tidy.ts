@@ -1,51 +1,46 @@
 /**
  * Puts the heap of each state in one standard form, so that heaps that differ only in their names become one state.
  *
- * It follows the pointers from the fixed cells, the store buffers and the threads, in that order, and numbers the
- * objects as it meets them. What `s` reaches is numbered first, so most moves rename nothing. What it does not meet
- * is garbage, and is wiped. No program can tell: a pointer can only be followed, or compared with another.
- *
- * It runs after every move, so it works on the packed words of a state.
+ * What must be done depends only on a state's shape: on where its pointers point. There are far fewer shapes than
+ * states, so renumber.ts makes a plan for each shape once. This runs after every move, on the packed words of a state.
  * @module
  */
-import type { Renaming } from "../threads/heap/address.js";
+import type { Address } from "../threads/heap/address.js";
 import { Link, Links, type Pointing } from "./links.js";
-import { applyPatch, fieldIn, setFieldIn, StateSet, type Packing, type Patch } from "./search/state-set.js";
+import { IS_TIDY, NO_SLOT, Renumberer } from "./renumber.js";
+import { Column } from "./search/column.js";
+import { Rows } from "./search/rows.js";
+import { fieldIn, setFieldIn, StateSet, type Packing } from "./search/state-set.js";
 import type { Tidier } from "./search/system.js";
 
-const { RENAMINGS, COUNT, OBJECTS } = Link;
-const UNMET = -1;
+const { LIKE, RENAMINGS, COUNT, OBJECTS } = Link;
+/** Plans can be made again, so they are dropped when they take this much. */
+const MOST_BYTES = 2 ** 25;
 
 export class HeapTidier implements Tidier {
   private readonly model: Pointing;
   private readonly states: StateSet;
   private readonly links: Links;
-  /** By pool, and then by count: the number of that count. */
-  private readonly counts: number[][] = [];
-  /** Makes every object blank. */
-  private wipe: { packing: Packing; patch: Patch };
+  private readonly renumberer: Renumberer;
 
-  /** The draft in hand, as it came. */
+  /** The shapes that have a plan, and where each one's plan begins. They hold for one packing. */
+  private packing?: Packing;
+  private shapes = new Rows(0);
+  private readonly planOf = new Column(Int32Array);
+  /** For each word, the bits that are part of the shape, and how many slots those are. */
+  private shapeBits = new Int32Array(0);
+  private shapeSlots = 0;
+  /** The draft in hand as it came, and its shape. */
   private words = new Int32Array(0);
-  private packing: Packing;
-  /** The ids of the objects that have been met, each one's new index by its id, and how many of each pool. */
-  private met = new Int32Array(0);
-  private metCount = 0;
-  private indexes = new Int32Array(0);
-  private tally = new Int32Array(0);
-  private hasMoved = false;
-  private readonly to: Renaming = (address) => {
-    const index = this.indexes[address.id] ?? UNMET;
-    return index === UNMET ? address : address.kind.at(index);
-  };
+  private shape = new Int32Array(0);
 
   constructor(model: Pointing, states: StateSet) {
     this.model = model;
     this.states = states;
     this.links = new Links(model, states);
+    this.renumberer = new Renumberer(model, states, this.links);
     // This numbers the blanks now. Later, a state that is known already must never need a new number.
-    this.wipe = this.newWipe();
-    this.packing = states.packing;
+    for (const { cells } of model.heap.addresses) for (const cell of cells) states.numberOf(cell, undefined);
   }
 
   get isNeeded(): boolean {
@@ -53,146 +48,83 @@ export class HeapTidier implements Tidier {
   }
 
   get bytes(): number {
-    return this.links.bytes;
+    return this.links.bytes + this.planBytes;
+  }
+
+  private get planBytes(): number {
+    return this.shapes.bytes + this.planOf.bytes + this.renumberer.plans.bytes;
   }
 
   get growth(): string | undefined {
     return this.links.growth;
   }
 
-  tidy(draft: Int32Array, start: number, parent?: number): boolean {
-    this.load(draft, start);
-    if (parent !== undefined && this.isShapedLike(parent)) return true;
-    this.followPointers();
-    if (this.hasMoved || this.hasGarbage()) this.rename(draft, start);
-    return this.states.packing === this.packing;
+  tidy(draft: Int32Array, start: number): boolean {
+    const { packing } = this.states;
+    this.links.keepUp();
+    if (this.packing !== packing || this.shapeSlots !== this.links.shaping.size) this.dropPlans();
+    this.load(packing, draft, start);
+    const shape = this.shapes.add(this.shape, 0, this.shapes.hashOf(this.shape, 0));
+    const plan = shape < this.planOf.length ? this.planOf.items[shape] : this.newPlan();
+    if (plan !== IS_TIDY && this.states.packing === packing) this.carryOut(plan, packing, draft, start);
+    return this.states.packing === packing;
   }
 
-  private load(draft: Int32Array, start: number): void {
+  private dropPlans(): void {
     const { words } = (this.packing = this.states.packing);
-    if (this.words.length !== words) this.words = new Int32Array(words);
-    for (let w = 0; w < words; w++) this.words[w] = draft[start + w];
+    const blanked = this.states.patchFor([...this.links.shaping].flatMap((slot) => [slot, 0]));
+    this.shapeBits = Int32Array.from({ length: words }, (_, w) => blanked[2 * w]);
+    this.shapeSlots = this.links.shaping.size;
+    [this.shapes, this.words, this.shape] = [new Rows(words), new Int32Array(words), new Int32Array(words)];
+    this.planOf.length = this.renumberer.plans.length = 0;
   }
 
-  /** It looks at every slot that has changed, even once it knows, since that is how `links` learns of new roots. */
-  private isShapedLike(state: number): boolean {
-    const { links } = this;
-    const { words, shift, mask, slotAtBit } = this.packing;
-    let differences = 0;
-    for (let w = 0; w < words; w++) {
-      const [was, is] = [this.states.packed.items[state * words + w], this.words[w]];
-      for (let changed = was ^ is; changed !== 0;) {
-        const slot = slotAtBit[32 * w + 31 - Math.clz32(changed)];
-        const [down, bits] = [shift[slot], mask[slot]];
-        differences |= links.shapeOf(slot, (was >>> down) & bits) ^ links.shapeOf(slot, (is >>> down) & bits);
-        changed &= ~(bits << down);
-      }
-    }
-    return differences === 0;
-  }
-
-  private followPointers(): void {
-    const { roots } = this.links;
-    const { firstLocalSlot } = this.model;
-    this.forgetMeetings();
-    let followed = 0;
-    for (let root = 0; root < roots.length; root++) {
-      if (roots[root] >= firstLocalSlot) followed = this.followObjects(followed);
-      this.meet(roots[root]);
-    }
-    this.followObjects(followed);
-  }
-
-  private forgetMeetings(): void {
-    const { addresses, pools } = this.model.heap;
-    if (this.indexes.length < addresses.length || this.tally.length < pools.length) {
-      this.met = new Int32Array(2 * addresses.length);
-      this.indexes = new Int32Array(2 * addresses.length).fill(UNMET);
-      this.tally = new Int32Array(pools.length);
-    }
-    for (let nth = 0; nth < this.metCount; nth++) this.indexes[this.met[nth]] = UNMET;
-    for (let pool = 0; pool < pools.length; pool++) this.tally[pool] = 0;
-    this.metCount = 0;
-    this.hasMoved = false;
-  }
-
-  /** Follows the objects that were met from the `nth` on, and those that they lead to. Gives how many there are. */
-  private followObjects(nth: number): number {
-    const { addresses } = this.model.heap;
-    for (; nth < this.metCount; nth++) {
-      const { cells } = addresses[this.met[nth]];
-      for (let at = 0; at < cells.length; at++) this.meet(cells[at]);
-    }
-    return nth;
-  }
-
-  private meet(slot: number): void {
-    const { links, indexes } = this;
-    const record = links.recordOf(slot, fieldIn(this.packing, this.words, 0, slot));
-    const records = links.records.items;
-    for (let at = record + OBJECTS, end = at + records[record + COUNT]; at < end; at++) {
-      const id = records[at];
-      if (indexes[id] !== UNMET) continue;
-      const address = this.model.heap.addresses[id];
-      indexes[id] = this.tally[address.kind.pool.id]++;
-      if (indexes[id] !== address.index) this.hasMoved = true;
-      this.met[this.metCount++] = id;
+  private load(packing: Packing, draft: Int32Array, start: number): void {
+    const { words, shape, shapeBits, links } = this;
+    for (let w = 0; w < words.length; w++) shape[w] = (words[w] = draft[start + w]) & shapeBits[w];
+    // A thread has many local states that point at the same objects.
+    const { roots, records } = links;
+    for (let at = 0; at < roots.length; at++) {
+      const record = links.recordOf(roots[at], fieldIn(packing, words, 0, roots[at]));
+      setFieldIn(packing, shape, 0, roots[at], records.items[record + LIKE]);
     }
   }
 
-  private hasGarbage(): boolean {
-    const { pools } = this.model.heap;
-    for (let id = 0; id < pools.length; id++) {
-      const { cell } = pools[id];
-      if (this.links.shapeOf(cell, fieldIn(this.packing, this.words, 0, cell)) !== this.tally[id]) return true;
-    }
-    return false;
+  private newPlan(): number {
+    const plan = this.renumberer.planFor(this.words);
+    this.planOf.push(plan);
+    if (this.planBytes > MOST_BYTES) this.packing = undefined;
+    return plan;
   }
 
-  /** Wipes every object, and then fills in the new place of each one that was met. */
-  private rename(draft: Int32Array, start: number): void {
-    const { packing, met } = this;
-    const { roots } = this.links;
-    const { addresses, pools } = this.model.heap;
-    if (this.wipe.packing !== packing) this.wipe = this.newWipe();
-    applyPatch(this.wipe.patch, draft, start);
-    for (let nth = 0; nth < this.metCount; nth++) {
-      const { cells } = addresses[met[nth]];
-      for (let at = 0; at < cells.length; at++) this.move(cells[at], this.indexes[met[nth]], draft, start);
-    }
-    for (let root = 0; root < roots.length; root++) this.move(roots[root], 0, draft, start);
-    for (let id = 0; id < pools.length; id++) {
-      const [{ cell }, count] = [pools[id], this.tally[id]];
-      const number = ((this.counts[id] ??= [])[count] ??= this.states.numberOf(cell, count || undefined));
-      setFieldIn(packing, draft, start, cell, number);
+  private carryOut(at: number, packing: Packing, draft: Int32Array, start: number): void {
+    const { links, words } = this;
+    const plans = this.renumberer.plans.items;
+    for (let w = 0; w < words.length; w++, at += 2) draft[start + w] = (words[w] & ~plans[at]) | plans[at + 1];
+    while (plans[at] !== NO_SLOT) {
+      const step = at++;
+      const number = fieldIn(packing, words, 0, plans[step]);
+      const record = links.recordOf(plans[step], number);
+      let branch = record + RENAMINGS;
+      for (let left = links.records.items[record + COUNT]; left >= 0; left--) branch = links.branch(branch, plans[at++]);
+      // A leaf has the new slot plus one, so that 0 means "not yet", and then the new number.
+      const leaf = links.nodeAt(branch);
+      const { items } = links.records;
+      if (items[leaf] === 0) items.set(this.renamed(number, plans.subarray(step, at)), leaf);
+      setFieldIn(packing, draft, start, items[leaf] - 1, items[leaf + 1]);
     }
   }
 
-  private newWipe(): { packing: Packing; patch: Patch } {
-    const { states } = this;
-    const cells = this.model.heap.addresses.flatMap((address) => address.cells);
-    const patch = states.patchFor(cells.flatMap((cell) => [cell, states.numberOf(cell, undefined)]));
-    return { packing: states.packing, patch };
-  }
-
-  /** Renames the value in `slot`. If that is a cell of an object, it goes to the same cell of the object at `index`. */
-  private move(slot: number, index: number, draft: Int32Array, start: number): void {
-    const { links } = this;
-    const number = fieldIn(this.packing, this.words, 0, slot);
-    const record = links.recordOf(slot, number);
-    const records = links.records.items;
-    let branch = record + RENAMINGS;
-    for (let at = record + OBJECTS, end = at + records[record + COUNT]; at < end; at++)
-      branch = links.branch(branch, this.indexes[records[at]]);
-    // A leaf has the new slot plus one, so that 0 means "not yet", and then the new number.
-    const leaf = links.nodeAt(links.branch(branch, index));
-    const { items } = links.records;
-    if (items[leaf] === 0) {
-      const target = this.model.heap.renamedCell(slot, this.to);
-      const value = this.model.renamed(slot, this.states.valueNumbered(slot, number), this.to);
-      items.set([target + 1, this.states.numberOf(target, value)], leaf);
-    }
-    setFieldIn(this.packing, draft, start, items[leaf] - 1, items[leaf + 1]);
+  /** The leaf for a value, and for the step of a plan that is about its slot. */
+  private renamed(number: number, [slot, ...indexes]: Int32Array): number[] {
+    const { model, states, links } = this;
+    const objects = links.records.items.subarray(links.recordOf(slot, number) + OBJECTS);
+    const to = (address: Address): Address => {
+      const nth = objects.subarray(0, indexes.length - 1).indexOf(address.id);
+      return nth < 0 ? address : address.kind.at(indexes[nth]);
+    };
+    const target = model.heap.renamedCell(slot, ({ kind }) => kind.at(indexes.at(-1)!));
+    return [target + 1, states.numberOf(target, model.renamed(slot, states.valueNumbered(slot, number), to))];
   }
 }
 

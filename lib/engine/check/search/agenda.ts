@@ -128,7 +128,7 @@ export class Agenda {
 
   private tidy(tidier: Tidier, from: number): void {
     const { items } = this;
-    for (let at = from; at < this.length && tidier.tidy(items, at + WORDS, items[at + FROM]); at += this.stride)
+    for (let at = from; at < this.length && tidier.tidy(items, at + WORDS); at += this.stride)
       items[at + HASH] = this.states.hashOf(items, at + WORDS);
   }
 

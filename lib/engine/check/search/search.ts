@@ -199,7 +199,7 @@ export class Search {
     const next = this.states.after(
       state,
       writes,
-      (draft) => this.sorter?.sort(draft, 0) ?? (!this.isTidying || this.tidier!.tidy(draft, 0, state)),
+      (draft) => this.sorter?.sort(draft, 0) ?? (!this.isTidying || this.tidier!.tidy(draft, 0)),
     );
     this.table.keepUp();
     return next;

@@ -5,7 +5,8 @@
  * in bit fields. When a slot outgrows its field, every state is packed again.
  * @module
  */
-import { Column, grown } from "./column.js";
+import { Column } from "./column.js";
+import { finish, mix, Rows } from "./rows.js";
 import { identity } from "./system.js";
 
 /** How many words a state takes, and where in them each slot lies. */
@@ -14,8 +15,6 @@ export interface Packing {
   word: Int32Array;
   shift: Int32Array;
   mask: Int32Array;
-  /** The other way round: 32 entries for each word. */
-  slotAtBit: Int32Array;
 }
 
 /** The number in a slot of the state whose words begin at `items[start]`. A slot that has no room yet holds 0. */
@@ -36,35 +35,23 @@ export function applyPatch(patch: Patch, items: Int32Array, start: number): void
   for (let w = 0; 2 * w < patch.length; w++) items[start + w] = (items[start + w] & ~patch[2 * w]) | patch[2 * w + 1];
 }
 
-/** The hashes of some states that move to a new table together. */
-const batch = new Int32Array(256);
-
-export class StateSet {
-  size = 0;
+export class StateSet extends Rows {
   packing: Packing;
-  /** The states, one after another. */
-  packed = new Column(Int32Array);
-  /**
-   * Open addressing: a state's number plus one, or 0 for an empty place. The bits that a number
-   * does not need hold part of its hash, so that a probe seldom has to fetch the wrong state.
-   */
-  private table = new Int32Array(2 ** 9);
-  private readonly foreseen = new Int32Array(1);
+  /** Each time that a value is numbered, its slot. */
+  readonly arrivals: number[];
   /** For each slot, how many states there were when it last got a new value. */
   private readonly lastGrew: number[] = [];
   private readonly values: unknown[][];
   private readonly numbers: Map<unknown, number>[];
 
   constructor(initial: unknown[]) {
+    super(1);
     this.values = initial.map((value) => [value]);
     this.numbers = initial.map((value) => new Map([[identity(value), 0]]));
+    this.arrivals = [...initial.keys()];
     this.packing = pack(this.values);
     const first = new Int32Array(1);
-    this.add(first, 0, hash(first, 0, 1));
-  }
-
-  get bytes(): number {
-    return this.packed.bytes + this.table.byteLength;
+    this.add(first, 0, this.hashOf(first, 0));
   }
 
   /** The number of the value that a state has in a slot. */
@@ -74,11 +61,6 @@ export class StateSet {
 
   value(state: number, slot: number): unknown {
     return this.values[slot]?.[this.field(state, slot)];
-  }
-
-  /** How many slots have come into use. */
-  get slots(): number {
-    return this.values.length;
   }
 
   valuesOf(state: number): unknown[] {
@@ -105,12 +87,16 @@ export class StateSet {
   }
 
   numberOf(slot: number, value: unknown): number {
-    while (this.values.length <= slot) this.numbers[this.values.push([undefined]) - 1] = new Map([[undefined, 0]]);
+    while (this.values.length <= slot) {
+      this.arrivals.push(this.values.length);
+      this.numbers[this.values.push([undefined]) - 1] = new Map([[undefined, 0]]);
+    }
     const key = identity(value);
     let number = this.numbers[slot].get(key);
     if (number === undefined) {
       number = this.values[slot].push(value) - 1;
       this.numbers[slot].set(key, number);
+      this.arrivals.push(slot);
       this.lastGrew[slot] = this.size;
       if (number > (this.packing.mask[slot] ?? 0)) this.repack();
     }
@@ -151,69 +137,33 @@ export class StateSet {
     return standardise(draft) ? this.add(draft, 0, this.hashOf(draft, 0)) : this.after(state, writes, standardise);
   }
 
-  hashOf(draft: Int32Array, start: number): number {
-    return hash(draft, start, this.packing.words);
-  }
-
-  /** Pulls into the processor's cache the places where `add` will look for some hashes. The sum only keeps the loop alive. */
-  foresee(hashes: Int32Array, start: number, stride: number, end: number): void {
-    const { table } = this;
-    let sum = 0;
-    for (let at = start; at < end; at += stride) sum ^= table[hashes[at] & (table.length - 1)];
-    this.foreseen[0] = sum;
-  }
-
-  /** The number of the state that a draft spells out. It is added if it is new. */
-  add(draft: Int32Array, start: number, hashed: number): number {
-    const { table } = this;
-    const { items } = this.packed;
-    const { words } = this.packing;
-    const low = table.length - 1;
-    let place = hashed & low;
-    for (; table[place] !== 0; place = (place + 1) & low) {
-      if ((table[place] ^ hashed) & ~low) continue;
-      const known = (table[place] & low) - 1;
-      let w = 0;
-      while (w < words && items[known * words + w] === draft[start + w]) w++;
-      if (w === words) return known;
-    }
-    for (let w = 0; w < words; w++) this.packed.push(draft[start + w]);
-    table[place] = (hashed & ~low) | ++this.size;
-    if (this.size * 2 > table.length) this.rehash(grown(table.length));
-    return this.size - 1;
-  }
-
-  private rehash(places: number): void {
-    // Filled, since a page of memory that is read before it is written has to be fetched twice.
-    const table = (this.table = new Int32Array(places).fill(0));
-    const { words } = this.packing;
-    for (let first = 0; first < this.size; first += batch.length) {
-      const count = Math.min(batch.length, this.size - first);
-      for (let at = 0; at < count; at++) batch[at] = hash(this.packed.items, (first + at) * words, words);
-      this.foresee(batch, 0, 1, count);
-      for (let at = 0; at < count; at++) {
-        let place = batch[at] & (places - 1);
-        while (table[place] !== 0) place = (place + 1) & (places - 1);
-        table[place] = (batch[at] & -places) | (first + at + 1);
-      }
-    }
-  }
-
   private repack(): void {
     const wider = pack(this.values);
-    const { words, word, shift, mask } = this.packing;
+    const { words } = this.packing;
     const old = this.packed.items;
     const packed = new Column(Int32Array, this.size * wider.words);
     const { items } = packed;
-    for (const slot of [...mask.keys()].filter((slot) => mask[slot] > 0)) {
-      const [from, down, bits, to, up] = [word[slot], shift[slot], mask[slot], wider.word[slot], wider.shift[slot]];
+    for (const { from, to, bits, down, up } of journeys(this.packing, wider))
       for (let state = 0; state < this.size; state++)
-        items[state * wider.words + to] |= ((old[state * words + from] >>> down) & bits) << up;
-    }
+        items[state * wider.words + to] |= ((old[state * words + from] & bits) >>> down) << up;
     this.packing = wider;
-    this.packed = packed;
-    this.rehash(this.table.length);
+    this.rewrite(packed, wider.words);
   }
+}
+
+/** Some bits of one word, and how they move to another. */
+type Journey = Record<"from" | "to" | "bits" | "down" | "up", number>;
+
+/** Slots that go the same way go together. */
+function journeys({ word, shift, mask }: Packing, wider: Packing): Journey[] {
+  const all = new Map<string, Journey>();
+  for (const slot of [...mask.keys()].filter((slot) => mask[slot] > 0)) {
+    const [from, to, by] = [word[slot], wider.word[slot], wider.shift[slot] - shift[slot]];
+    const key = `${from} ${to} ${by}`;
+    if (!all.has(key)) all.set(key, { from, to, bits: 0, down: Math.max(0, -by), up: Math.max(0, by) });
+    all.get(key)!.bits |= mask[slot] << shift[slot];
+  }
+  return [...all.values()];
 }
 
 /** Spare bits keep repacking rare. A slot that is more than a flag gets one, and more if the words have room. */
@@ -234,26 +184,5 @@ function packWith(spareBits: number, values: unknown[][]): Packing {
     mask[slot] = 2 ** bits - 1;
     used[word[slot]] += bits;
   });
-  const slotAtBit = new Int32Array(32 * used.length);
-  mask.forEach((bits, slot) => {
-    const lowest = 32 * word[slot] + shift[slot];
-    slotAtBit.fill(slot, lowest, lowest + 32 - Math.clz32(bits));
-  });
-  return { words: used.length, word, shift, mask, slotAtBit };
-}
-
-function hash(items: Int32Array, from: number, words: number): number {
-  let mixed = 0;
-  for (let w = 0; w < words; w++) mixed = mix(mixed, items[from + w]);
-  return finish(mixed);
-}
-
-function mix(mixed: number, word: number): number {
-  mixed = Math.imul(mixed ^ word, 0x9e3779b1);
-  return mixed ^ (mixed >>> 15);
-}
-
-function finish(mixed: number): number {
-  mixed = Math.imul(mixed, 0x85ebca6b);
-  return mixed ^ (mixed >>> 13);
+  return { words: used.length, word, shift, mask };
 }

@@ -51,8 +51,8 @@ export interface Tidier {
   readonly bytes: number;
   /** What has grown most, in words, if anything has grown much. */
   readonly growth?: string;
-  /** Tidies the draft that a move has made of `parent`. False if the states had to be packed anew, which spoils it. */
-  tidy(draft: Int32Array, start: number, parent: number): boolean;
+  /** Tidies the draft that a move has made. False if the states had to be packed anew, which spoils it. */
+  tidy(draft: Int32Array, start: number): boolean;
 }
 
 export interface System<Event extends { flags: number } = { flags: number }> {
