@@ -138,15 +138,12 @@ export class StateSet extends Rows {
   }
 
   private repack(): void {
-    const wider = pack(this.values);
-    const { words } = this.packing;
-    const old = this.packed.items;
+    const [old, wider] = [this.packing, (this.packing = pack(this.values))];
+    const all = journeys(old, wider);
+    // A slot often finds room behind the others.
+    if (wider.words === old.words && all.every(({ from, to, down, up }) => from === to && down === up)) return;
     const packed = new Column(Int32Array, this.size * wider.words);
-    const { items } = packed;
-    for (const { from, to, bits, down, up } of journeys(this.packing, wider))
-      for (let state = 0; state < this.size; state++)
-        items[state * wider.words + to] |= ((old[state * words + from] & bits) >>> down) << up;
-    this.packing = wider;
+    for (const journey of all) carry(journey, this.packed, old.words, packed, wider.words);
     this.rewrite(packed, wider.words);
   }
 }
@@ -164,6 +161,11 @@ function journeys({ word, shift, mask }: Packing, wider: Packing): Journey[] {
     all.get(key)!.bits |= mask[slot] << shift[slot];
   }
   return [...all.values()];
+}
+
+function carry({ from, to, bits, down, up }: Journey, old: Column, words: number, wider: Column, more: number): void {
+  const [source, target, end] = [old.items, wider.items, old.length];
+  for (; from < end; from += words, to += more) target[to] |= ((source[from] & bits) >>> down) << up;
 }
 
 /** Spare bits keep repacking rare. A slot that is more than a flag gets one, and more if the words have room. */
