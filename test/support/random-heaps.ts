@@ -145,9 +145,9 @@ export function runNatively(native, choose) {
       return (owner[key] = value);
     },
     *compareExchange(owner, key, expected, value) {
-      yield [owner, expected, value].forEach(share);
+      yield void (escaped.has(owner) || [owner, expected, value].forEach(share));
       const old = owner[key];
-      if (old === expected) owner[key] = value;
+      if (old === expected) share((owner[key] = value));
       return old;
     },
     *exchange(owner, key, value) {

@@ -49,6 +49,37 @@ test("a stack that allocates for ever has a finite search, and a timed run recyc
   }
 });
 
+test.each(["sc", "pso"])("a node stays its maker's own until a compare-and-swap stores it, under %s", (memory) => {
+  const pusher = (s, t) => push(s, t, new Node(t.id));
+  const both = program({ shared: () => ({ top: null }), uses, threads: [pusher, pusher] });
+  expect(texts(step(both, "T0 T1 T1 T0 T0 T0", { memory })).slice(3)).toEqual([
+    "T0 finds top = Node#1, not null",
+    "T0 reads top = Node#1",
+    "T0 finds top = Node#1, sets it to Node#2",
+  ]);
+  expect(endings(both, (s) => valuesFrom(s.top).join())).toEqual(["0,1", "1,0"]);
+  expectSimulatedEndingsKnown(both);
+});
+
+test("t.compareAndSet says whether it stored, also of an object, and gives back all that it did not store", () => {
+  const claim = (s, t) => {
+    let count = 0;
+    const mine = { id: t.id, lock: mutex(), tally: new Map([["next", () => ++count]]) };
+    if (t.compareAndSet(s, "owner", null, mine)) t.add(s, "winners", 1);
+    mine.lock.lock();
+    mine.tally.get("next")();
+    t.assert(count === 1 && !t.compareAndSet(s, "owner", {}, mine));
+  };
+  const contest = program({
+    shared: () => ({ owner: null, winners: 0 }),
+    uses: { mutex },
+    threads: [claim, claim],
+    final: (s) => s.winners === 1 && s.owner.lock.holder === `T${s.owner.id}`,
+  });
+  expect(check(contest).verdict).toBe("holds");
+  expectSimulatedEndingsKnown(contest);
+});
+
 test("nodes that are used again bring ABA back", () => {
   const stack = (again) =>
     program({
