@@ -65,7 +65,8 @@ export class Links {
 
   /** Makes a record for each value that has been numbered since the last call. */
   keepUp(): void {
-    for (const { arrivals } = this.states; this.seen < arrivals.length; this.seen++) this.learnNext(arrivals[this.seen]);
+    for (const { arrivals } = this.states; this.seen < arrivals.length; this.seen++)
+      this.learnNext(arrivals[this.seen]);
   }
 
   /** Where in `records` it begins. */

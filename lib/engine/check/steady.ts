@@ -3,24 +3,18 @@
  * `next` in a queue. No other thread can tell when such a field is read, so the search takes that read together with
  * the thread's step before it, and never keeps the state in between (Lipton's reduction).
  *
- * Every field is taken to be steady until a move changes it. If the search has relied on it by then, it starts again.
+ * Every field is taken to be steady until a move changes it, and then the search starts again.
  * No change escapes: a run that leads to the first one can have its steady reads moved forward, and so is searched.
  * @module
  */
-import { List } from "../threads/group.js";
-import type { Kind } from "../threads/heap/address.js";
+import { Group, List } from "../threads/group.js";
+import type { Address, Kind } from "../threads/heap/address.js";
 import * as ops from "../threads/operations.js";
 import type { Event, Model } from "./model.js";
 import type { Slots, Stride } from "./search/system.js";
 
 /** A thread may spin on a field that has not changed yet. */
 const MOST_STEPS_IN_A_STRIDE = 16;
-
-/** One field of all the objects of a kind. */
-interface Field {
-  changes: boolean;
-  isReliedOn: boolean;
-}
 
 class Unsteady extends Error {}
 
@@ -30,7 +24,8 @@ export class SteadyFields {
   /** Whether the last search has skipped any state. */
   hasHelped = false;
   private readonly model: Model;
-  private readonly fields = new Map<Kind, Field[]>();
+  /** By kind of object, the positions of the fields that have been seen to change. */
+  private readonly changing = new Map<Kind, number[]>();
 
   constructor(model: Model) {
     this.model = model;
@@ -54,7 +49,8 @@ export class SteadyFields {
     const event = this.model.move(thread, watched);
     if (!event) return undefined;
     let steps = 1;
-    for (; steps < MOST_STEPS_IN_A_STRIDE && this.readsSteadily(thread, slots); steps++) this.model.move(thread, watched);
+    for (; steps < MOST_STEPS_IN_A_STRIDE && this.readsSteadily(thread, slots); steps++)
+      this.model.move(thread, watched);
     return { ...event, steps };
   };
 
@@ -63,28 +59,27 @@ export class SteadyFields {
     const { op, cell, extra: expected } = request;
     // A thread that is outside need never take its next step.
     if (phase === "outside" || (op !== ops.read && op !== ops.compareExchange)) return false;
-    const field = this.fieldAt(cell);
-    if (!field || field.changes || isEmpty(slots.get(cell))) return false;
+    if (!this.isSteady(cell) || isEmpty(slots.get(cell))) return false;
     // A compare-and-swap that fails is only a read.
     if (op === ops.compareExchange && slots.get(cell) === expected) return false;
-    return (this.hasHelped = field.isReliedOn = true);
+    return (this.hasHelped = true);
   }
 
   private set(slots: Slots, slot: number, value: unknown): void {
-    const field = this.fieldAt(slot);
-    if (field && !field.changes && !isEmpty(slots.get(slot)) && !Object.is(slots.get(slot), value)) {
-      field.changes = true;
-      if (field.isReliedOn) throw new Unsteady();
-    }
-    slots.set(slot, value);
+    if (!this.isSteady(slot) || isEmpty(slots.get(slot)) || Object.is(slots.get(slot), value))
+      return slots.set(slot, value);
+    const owner = this.model.heap.ownerOf(slot)!;
+    this.changing.set(owner.kind, [...(this.changing.get(owner.kind) ?? []), positionIn(owner, slot)]);
+    // Even if no stride has relied on it, the moves that the search remembers have looked at it.
+    throw new Unsteady();
   }
 
-  /** The items of an array count as one field, or each could cost a new start. */
-  private fieldAt(cell: number): Field | undefined {
+  private isSteady(cell: number): boolean {
     const owner = this.model.heap.ownerOf(cell);
-    if (!owner) return undefined;
-    const position = owner.object instanceof List ? 0 : owner.cells.indexOf(cell);
-    if (!this.fields.has(owner.kind)) this.fields.set(owner.kind, []);
-    return (this.fields.get(owner.kind)![position] ??= { changes: false, isReliedOn: false });
+    return owner?.object instanceof Group && !this.changing.get(owner.kind)?.includes(positionIn(owner, cell));
   }
 }
+
+/** The cells of an array count as one field, or each could cost a new start. */
+const positionIn = ({ object, cells }: Address, cell: number): number =>
+  object instanceof List ? 0 : cells.indexOf(cell);

@@ -106,7 +106,8 @@ export class HeapTidier implements Tidier {
       const number = fieldIn(packing, words, 0, plans[step]);
       const record = links.recordOf(plans[step], number);
       let branch = record + RENAMINGS;
-      for (let left = links.records.items[record + COUNT]; left >= 0; left--) branch = links.branch(branch, plans[at++]);
+      for (let left = links.records.items[record + COUNT]; left >= 0; left--)
+        branch = links.branch(branch, plans[at++]);
       // A leaf has the new slot plus one, so that 0 means "not yet", and then the new number.
       const leaf = links.nodeAt(branch);
       const { items } = links.records;

@@ -76,7 +76,7 @@ test("it comes to all that memory can hold, also with arrays, callbacks and spaw
     const read = (state) => (slot) => states.value(state, slot);
     return new Set(Array.from({ length: states.size }, (_, state) => shapeOf(model.layout.snapshot(read(state)))));
   };
-  for (let seed = 0; seed < SEEDS / 3; seed++) {
+  for (let seed = 0; seed < SEEDS; seed++) {
     const size = { threads: 2, statements: 2, callbacks: seed % 3 === 1, spawns: seed % 9 === 2 };
     const { text, spec } = randomHeapProgram(seed, size);
     const model = new Model(program(spec), {});
