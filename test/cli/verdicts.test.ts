@@ -60,8 +60,8 @@ test.each([
     name: "a getter in shared",
     definition: `program({ shared: () => ({ a: 100, b: 100, get total() { return this.a + this.b; } }),
       threads: { thief(s) { s.a -= 50; } }, invariants: { conserved: (s) => s.total === 200 } })`,
-    status: REFUSED,
-    says: /s\.total is a getter/,
+    status: FAILS,
+    says: /conserved/,
   },
   {
     name: "a final condition that is never reached",

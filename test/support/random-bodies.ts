@@ -4,10 +4,11 @@ import { Random } from "buridan";
 
 export const initialMemory = () => ({ x: 0, y: 1, list: [0, 1, 2], out: [0, 0, 0] });
 
-export function randomBody(seed, { statements = 3, depth = 2 } = {}) {
+export function randomBody(seed, { statements = 3, depth = 2, lazy = false } = {}) {
   const random = new Random(seed);
   const pick = (...options) => options[random.below(options.length)];
   let names = 0;
+  let isInGenerator = false;
 
   const cell = () => pick("s.x", "s.x", "s.y", "s.list[a & 1]");
   const local = () => pick("a", "b", "p[0]", "q[0]", "box.v");
@@ -44,6 +45,7 @@ export function randomBody(seed, { statements = 3, depth = 2 } = {}) {
       () => `({ x: a, y: box.v } = s);`,
       () => `if (${v()}) ${pick(`throw ${v()}`, "return", ...(loop ? [`break ${loop}`, `continue ${loop}`] : []))};`,
     ];
+    if (lazy && random.below(2)) return lazyStatement(d, loop, name);
     if (d === 0) return pick(...simple)();
     return pick(
       ...simple,
@@ -55,6 +57,37 @@ export function randomBody(seed, { statements = 3, depth = 2 } = {}) {
       () => `try { ${inner()} ${inner()} } finally { ${inner()} }`,
       () => `try { ${inner()} ${inner()} } catch (thrown) { a = thrown; }`,
       () => `{ let a = b + 1; ${inner()} b += a; }`,
+    )();
+  }
+
+  function generator(d) {
+    const outer = isInGenerator;
+    isInGenerator = true;
+    const [first, second, last] = [0, 1, 2].map(() => statement(d));
+    isInGenerator = outer;
+    const lines = `try { ${first} yield ${value(1)}; ${second} yield own++; } finally { ${last} } return own;`;
+    return `(function* (own = ${value(1)}) { ${lines} })()`;
+  }
+
+  /** Generators, iterators written by hand, getters and setters. */
+  function lazyStatement(d, loop, name) {
+    const v = () => value(1);
+    const byHand = () => `{ n: 0, [Symbol.iterator]() { return this; },
+      next() { return { done: ++this.n > 2, value: ${cell()} }; }, return() { ${cell()}++; return { done: true }; } }`;
+    const items = () => (d > 0 ? pick(() => generator(d - 1), byHand)() : byHand());
+    const driven = () => `{ const g = ${generator(d - 1)};
+      for (const how of ["next", "${pick("next", "return", "throw")}", "next"]) b += g[how](${v()}).value ?? 0; }`;
+    const yields = [() => `b += (yield ${v()}) ?? 0;`, () => `b += (yield* ${pick(items, () => "s.list")()}) ?? 0;`];
+    return pick(
+      ...(isInGenerator ? [...yields, ...yields] : []),
+      () =>
+        `box = { kept: ${v()}, get v() { return this.kept + ${cell()}; }, set v(e) { this.kept = e; ${cell()}++; } };`,
+      () => `box = { ...box };`,
+      () => `[a = 1, , b = 2] = ${items()};`,
+      () => `[a = 1] = ${items()};`,
+      () => `b += ${pick("Math.max(0, ...", "new Set(", "Array.from(")}${items()}).toString().length;`,
+      () => `${name}: for (const e of ${items()}) { b += e; ${d > 0 ? statement(d - 1, pick(name, loop)) : "break;"} }`,
+      ...(d > 0 ? [driven] : []),
     )();
   }
 

@@ -1,5 +1,5 @@
 /**
- * A `shared` that makes functions, such as a callback for a constructor.
+ * A `shared` that makes functions, such as a callback for a constructor, or a getter.
  *
  * JavaScript does not show what its own functions have captured. So such a `shared` is compiled like a body, and run
  * again. Its functions are then ours, and their variables can be given cells like those of any thread.
@@ -34,7 +34,10 @@ export function runCompiled(
     return { start: thread.returned, maker: compiled[PARTS]!.code.listing! };
   } catch (error) {
     if (!(error instanceof BuridanError)) throw error;
-    throw new BuridanError(`shared holds a function, so it is compiled like a body, and ${error.problem}`, error.place);
+    throw new BuridanError(
+      `shared holds a function or a getter, so it is compiled like a body, and ${error.problem}`,
+      error.place,
+    );
   } finally {
     running.thread = outer;
   }

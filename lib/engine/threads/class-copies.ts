@@ -12,8 +12,17 @@ import { recalled } from "../../core/origins.js";
 import { isClass, keyApartFrom, lineageOf } from "./classes.js";
 import type { ClassContext } from "./compile/unit.js";
 import { homesOfClass, type OutsideName } from "./outside.js";
+import { isIteratorKey, ITERATOR } from "./run/cursors.js";
 import { ERRORS } from "./run/errors.js";
-import { Accessor, CLASS, defineField, isClassType, newClass, type ClassType } from "./run/instances.js";
+import {
+  Accessor,
+  CLASS,
+  defineAccessor,
+  defineField,
+  isClassType,
+  newClass,
+  type ClassType,
+} from "./run/instances.js";
 import { fix, intrinsic, type AnyFunction, type Callable } from "./run/values.js";
 import { isFunction, keyOf } from "./slips/reading.js";
 import { placeOf, type LocatedClass, type LocatedFunction } from "./sources.js";
@@ -93,9 +102,8 @@ export class ClassCopies {
     if (key === undefined) return;
     const owner = element.static ? (type as unknown as ClassType["prototype"]) : type.prototype;
     const fn = this.compile(type, homes, at);
-    if (element.kind === "method") return defineField(owner, key, fn, false);
-    const other = Object.hasOwn(owner, key) && owner[key] instanceof Accessor ? owner[key] : fix(new Accessor());
-    defineField(owner, key, Object.assign(other, { [element.kind]: fn }), false);
+    if (element.kind === "method") defineField(owner, key, fn, false);
+    else fix(defineAccessor(owner, key, element.kind as "get" | "set", fn));
   }
 
   private addStatic(original: AnyFunction, key: string, value: unknown): void {
@@ -161,8 +169,9 @@ function functionOf(element: Element): FunctionNode {
   return { type: "FunctionExpression", start, end, loc, range, params: [], body } as unknown as FunctionNode;
 }
 
-/** Undefined for a computed key. */
+/** Undefined for a computed key, other than `[Symbol.iterator]`. */
 function keyIn(type: ClassType, element: Element): string | undefined {
+  if (isIteratorKey(element.key)) return ITERATOR;
   const key = keyOf(element);
   return element.key.type === "PrivateIdentifier" ? type[CLASS].privateKeys.get(key!) : key;
 }

@@ -73,7 +73,7 @@ export function fieldsOf(owner: object, path: string): [string, unknown][] {
   return Object.entries(owner);
 }
 
-/** A copy would keep a getter's first answer for ever. */
+/** A copy would keep a getter's first answer for ever. Only those that compiled code makes can be shared. */
 export function refuseAccessors(owner: object, path: string): void {
   const key = Object.keys(owner).find((own) => !("value" in Object.getOwnPropertyDescriptor(owner, own)!));
   if (key === undefined) return;

@@ -9,6 +9,7 @@ import { anatomyOf, fieldsOf, isClass } from "./classes.js";
 import { isRecord } from "./operations.js";
 import { isNative } from "./outside.js";
 import { builtInFunction } from "./run/built-ins.js";
+import { ITERATOR } from "./run/cursors.js";
 import { defineField, refuseHiddenFields, type ClassType } from "./run/instances.js";
 import { MAKERS } from "./run/makers.js";
 import { fix, intrinsic, isFixed, originals, type AnyFunction, type Callable } from "./run/values.js";
@@ -59,6 +60,7 @@ export function copier(
     if (made instanceof Set) for (const inner of data as typeof made) made.add(copy(inner, name));
     for (const [key, inner] of fieldsOf(data, `uses.${name}`))
       Object.defineProperty(made, key, { value: copy(inner, `${name}.${key}`), enumerable: true });
+    if (isRecord(data) && Symbol.iterator in data) defineField(made, ITERATOR, copy(data[Symbol.iterator], name));
     // Object.freeze does not stop a Map's or a Set's own methods.
     if (!isRecord(made))
       for (const method of CHANGING_METHODS)

@@ -26,7 +26,8 @@ import {
 import { Heap } from "./heap/heap.js";
 import { moveToHeap, type Allocator } from "./heap/publish.js";
 import { isRecord, isScalar, type Scalar, type Stored } from "./operations.js";
-import type { ClassType } from "./run/instances.js";
+import { refuseToShareGenerator } from "./run/generators.js";
+import { withAccessorsApart, type ClassType } from "./run/instances.js";
 import { Box, partsOfFunction } from "./run/values.js";
 import { namedCells, snapshotOf, type Read } from "./snapshot.js";
 import { staticsBeside, type Statics } from "./statics.js";
@@ -229,7 +230,8 @@ export class Layout implements Neighbourhood {
   }
 
   private partsOf(value: unknown, path: string): Instance {
-    if (isRecord(value)) return { fields: fieldsOf(value, path) };
+    if (isRecord(value)) return { fields: withAccessorsApart(fieldsOf(value, path)) };
+    refuseToShareGenerator(value);
     const instance = typeof value === "object" && this.usage.instanceOf(value!, path);
     if (instance) return instance;
     throw unsharable(value, path);

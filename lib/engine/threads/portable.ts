@@ -7,7 +7,7 @@ import type { Definition } from "./define.js";
 import { builtInFunction } from "./run/built-ins.js";
 import { GLOBALS } from "./run/globals.js";
 import { handleFor } from "./run/handle.js";
-import { classOf, isClassType, type ClassType } from "./run/instances.js";
+import { Accessor, classOf, isClassType, type ClassType } from "./run/instances.js";
 import { PARTS, type AnyFunction, type Callable } from "./run/values.js";
 import { functionsIn, placeOf, type LocatedFunction, type Source } from "./sources.js";
 import { compileBodies, hasOwnNames } from "./uses.js";
@@ -95,6 +95,7 @@ export function copyWith(root: unknown, replace: (value: object) => unknown): un
 
 function blankLike(value: object): object {
   if (Array.isArray(value)) return new Array(value.length);
+  if (classOf(value) || value instanceof Accessor) return Object.create(Object.getPrototypeOf(value));
   return value instanceof Map ? new Map() : value instanceof Set ? new Set() : {};
 }
 

@@ -30,6 +30,7 @@ export function surveyOf(shared: unknown, path = "s"): { instances: Instances; h
   for (const [value, path] of paths as Map<object, string>) {
     const isData = isRecord(value) || Array.isArray(value) || isCollection(value);
     const anatomy = isData || value instanceof Blueprint ? undefined : anatomyOf(value, path);
+    hasCallbacks ||= isRecord(value) && hasUnlistedFunction(value);
     if (anatomy) instances.set(value, { ...anatomy, path });
     for (const [key, inner] of anatomy?.fields ?? (isData ? partsOf(value) : [])) {
       if (typeof inner === "object" && inner !== null && !paths.has(inner)) paths.set(inner, pathTo(path, key));
@@ -38,6 +39,11 @@ export function surveyOf(shared: unknown, path = "s"): { instances: Instances; h
   }
   return { instances, hasCallbacks };
 }
+
+/** A getter, a setter or an iterator. */
+const hasUnlistedFunction = (record: object): boolean =>
+  Symbol.iterator in record ||
+  Object.values(Object.getOwnPropertyDescriptors(record)).some(({ get, set }) => get ?? set);
 
 /** No getter is called. */
 function partsOf(data: object): [string, unknown][] {
@@ -85,7 +91,9 @@ export function usageOfCompiled(compilation: Compilation, own: LocatedFunction[]
       // It is a frozen copy, which a function would go on using in place of the cells.
       if (typeof value !== "object" || !isFixed(value)) return;
       const name = labels.get(value!) ?? "what comes from outside";
-      throw new BuridanError(`shared holds a function, so it must make its own objects. Copy ${name} there.`);
+      throw new BuridanError(
+        `shared holds a function or a getter, so it must make its own objects. Copy ${name} there.`,
+      );
     },
   };
 }

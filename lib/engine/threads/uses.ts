@@ -11,10 +11,11 @@ import { fieldsOf, isClass } from "./classes.js";
 import { compile } from "./compile/functions.js";
 import { copier } from "./copies.js";
 import { capturedNamesOf, homesOf, outsideNamesOf, watch, type OutsideName } from "./outside.js";
+import { NO_GENERATOR_BODY } from "./run/generators.js";
 import { CLASS, type ClassType } from "./run/instances.js";
 import { closure, fix, PARTS, type AnyFunction, type Callable, type ClosureParts } from "./run/values.js";
 import { refuseHiddenValues, refuseShadows } from "./slips/shadows.js";
-import { locate, sharesNames, unlessTooDeep, type LocatedFunction } from "./sources.js";
+import { locate, placeOf, sharesNames, unlessTooDeep, type LocatedFunction } from "./sources.js";
 import { judges } from "./statics.js";
 
 type Names = Record<string, unknown>;
@@ -37,6 +38,8 @@ export function compileBodies(
   const compilation = new Compilation(uses, find);
   const compiled = compilation.add(Object.entries(bodies));
   const { listings, visible } = compilation;
+  const generator = compiled.map((body) => body[PARTS]?.code.listing).find((listing) => listing?.node.generator);
+  if (generator) throw new BuridanError(NO_GENERATOR_BODY, placeOf(generator.source, generator.node));
   if (compilation.isOriginal && listings.length > 0) {
     compilationOf.set(listings[0], compilation);
     for (const listing of compiled.flatMap((body) => body[PARTS]?.code.listing ?? [])) usesOfBody.set(listing, visible);

@@ -7,8 +7,11 @@ import { BuridanError } from "../../core/errors.js";
 import { ASKED_OF_ANYTHING, noSuchMember, onlyLooks, strict } from "../../core/strict.js";
 import { Group, indexOf, List, SharedFunction, type Member } from "./group.js";
 import type { Layout } from "./layout.js";
-import { glance } from "./run/glance.js";
-import { Accessor, CLASS, inheritedNames, type ClassType } from "./run/instances.js";
+import { hasOwnIterator } from "./run/cursors.js";
+import { GeneratorObject } from "./run/generators.js";
+import { glance, glancesAt, iterate } from "./run/glance.js";
+import { Accessor, CLASS, inheritedNames, shownKey, type ClassType } from "./run/instances.js";
+import { inheritedBy } from "./run/members.js";
 import { originals, type Callable } from "./run/values.js";
 import type { Read } from "./snapshot.js";
 import { SharedCollection } from "./sync/collection.js";
@@ -31,11 +34,15 @@ export function viewOf(
   const asked: KeysAsked = new Map();
   const views = new Map<unknown, unknown>();
   const viewed = new Map<unknown, unknown>();
+  const memory = { heap: layout.heap, read, see, given };
   const pathTo = ({ name: own }: Group | Primitive): string =>
     own.includes("#") ? own : own ? `${name}.${own}` : name;
 
   function see(value: unknown): unknown {
     if (Object(value) !== value) return value;
+    if (value instanceof GeneratorObject) return glancesAt(value, memory);
+    if (value instanceof Accessor)
+      throw new BuridanError("a method cannot hand a condition a new object that has a getter. Return its values.");
     // A cell may point at an outside constant, which the condition knows by its original.
     if (!(value instanceof Group || value instanceof Primitive)) return originals.get(value as object) ?? value;
     if (value instanceof SharedCollection && value.noun !== "dictionary") return copyOf(value);
@@ -89,17 +96,24 @@ export function viewOf(
       Object.defineProperty(behind, key, { ...SHOWN, get });
       Object.defineProperty(view, key, { enumerable, get, set: () => onlyLooks(path, key) });
     };
-    for (const [key, inner] of Object.entries(group.members)) define(key, getterOf(inner), key[0] !== "#");
-    for (const key of inheritedNames(group.type).filter((one) => !(one in group.members))) {
-      const member = group.type!.prototype[key] as Callable | Accessor;
-      const method = methodOf(member instanceof Accessor ? member.get! : member, group);
-      define(key, member instanceof Accessor ? method : () => method, false);
+    const own = new Set(Object.keys(group.members).map(shownKey));
+    for (const key of new Set([...own, ...inheritedNames(group.type)])) {
+      const member = group.members[key] as Member | undefined;
+      define(key, member === undefined ? inherited(group, key) : getterOf(member), own.has(key) && key[0] !== "#");
     }
+    if (hasOwnIterator(group)) Object.defineProperty(view, Symbol.iterator, { value: methodOf(iterate, group) });
     if (Array.isArray(view)) Object.defineProperty(view, "at", { value: atOf(view, path) });
     const guard = strict(behind as Fields, path);
     // So that `instanceof` finds the reader's own class.
     if (group.type) Object.setPrototypeOf(behind, group.type[CLASS].original.prototype);
     return Object.setPrototypeOf(view, guard);
+  }
+
+  function inherited(group: Group, key: string): () => unknown {
+    const member = inheritedBy(group, key) as Callable | Accessor;
+    if (member instanceof Accessor) return member.get ? methodOf(member.get, group) : () => undefined;
+    const method = methodOf(member, group);
+    return () => method;
   }
 
   function getterOf(member: Member): () => unknown {
@@ -127,13 +141,14 @@ export function viewOf(
 
   /** It is the compiled method that runs, since only that knows the #private fields. */
   function methodOf(method: Callable, self?: Group): (...args: unknown[]) => unknown {
-    const given = (arg: unknown): unknown => {
-      if (Object(arg) !== arg || viewed.has(arg)) return viewed.get(arg) ?? arg;
-      throw new BuridanError("a condition can hand a method only scalars and shared objects. Read the fields instead.");
-    };
     return function (this: unknown, ...args) {
-      return glance(method, self ?? viewed.get(this), args.map(given), { heap: layout.heap, read, see });
+      return glance(method, self ?? viewed.get(this), args.map(given), memory);
     };
+  }
+
+  function given(arg: unknown): unknown {
+    if (Object(arg) !== arg || viewed.has(arg)) return viewed.get(arg) ?? arg;
+    throw new BuridanError("a condition can hand a method only scalars and shared objects. Read the fields instead.");
   }
 
   return {

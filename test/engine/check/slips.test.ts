@@ -222,8 +222,6 @@ describe("a body", () => {
 
 describe("what a definition is given", () => {
   test.each([
-    ["shared: () => ({ a: 1, get twice() { return 2 * this.a; } })", /s\.twice is a getter/],
-    ["shared: () => ({ box: [{ set a(n) {} }] })", /s\.box\[0\]\.a is a getter or a setter/],
     ["shared: () => ({ a: 1 }), uses: { box: { get n() { return 1; } } }", /uses\.box\.n is a getter/],
     ["shared: () => ({ a: Math.random() < 0.5 })", /depend on chance/],
     ["shared: () => ({ gate: semaphore(1, {}, 5) })", /takes nothing more/],

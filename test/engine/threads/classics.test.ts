@@ -61,6 +61,8 @@ test.each([
   ["nested-monitor", "deadlockFree"],
   ["pool-leak", "deadlockFree"],
   ["vector-compound", "assertions"],
+  ["covering-condition", "deadlockFree"],
+  ["tricolour-gc", "verdict"],
 ])("%s fails %s", async (name, property) => {
   expect((await checked(sourceOf(name)))[property]).toBe("fails");
 });
@@ -80,6 +82,13 @@ test.each([
   ["barz-semaphore", "--count > 0", "--count >= 0", "assertions"],
 ])("%s is not right without %s", async (name, line, slip, property) => {
   expect((await checked(sourceOf(name).replace(line, slip)))[property]).toBe("fails");
+});
+
+test.each([
+  ["covering-condition", "m.signal()", "m.broadcast()"],
+  ["tricolour-gc", "a.left = null;", "a.left!.shade(); a.left = null;"],
+])("%s is right once %s is %s", async (name, slip, line) => {
+  expect((await checked(sourceOf(name).replace(slip, line))).verdict).toBe("holds");
 });
 
 test("double-checked locking is right if the object is filled in first, but not under PSO", async () => {

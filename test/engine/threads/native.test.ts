@@ -24,6 +24,10 @@ test("seeded random bodies", () => {
   for (let seed = 0; seed < 300; seed++) expectSame(randomBody(seed, { statements: 4, depth: 3 }), initialMemory);
 });
 
+test("seeded random bodies with generators, iterators and accessors", () => {
+  for (let seed = 0; seed < 150; seed++) expectSame(randomBody(seed, { lazy: true }), initialMemory);
+});
+
 const shared = () => ({ a: [3, 1, 2, 1], grid: [[1, 2], [3]], r: { p: 1, q: "two" }, x: 0, out: "" });
 
 describe("shared arrays and records", () => {
@@ -87,4 +91,38 @@ describe("the language", () => {
     "for (let i = 0; i < 4; i++) while (s.x); s.out = 1;",
     "s.x = -0; const zero = s.x; s.x = NaN; s.out = 1 / zero + ' ' + s.x;",
   ])("%s", (code) => expectSame(`(s) => { ${code} }`, shared));
+});
+
+describe("generators and iterators", () => {
+  const each = "function* each(list) { try { for (const x of list) s.out += yield x; } finally { s.x++; } return 7; }";
+  test.each([
+    "const g = each(s.a); s.x = 5; s.out += JSON.stringify([g.next(1), g.next(2), g.return(3), g.next(), g.return(4)]);",
+    "const g = each(s.a); s.out += JSON.stringify([g.return(1), g.next()]);",
+    "const g = each(s.a); g.next(); try { g.throw(4); } catch (e) { s.out += e; } s.out += g.next().done;",
+    "const g = (function* () { s.x += yield* each(s.a); yield* s.grid[0]; yield* 'ab'; })(); s.out += [...g];",
+    "const g = (function* () { yield* each(s.a); })(); g.next(); g.next('sent'); s.out += g.return(2).value;",
+    "const g = (function* () { try { yield 1; } finally { yield s.x++; } })(); g.next(); s.out = [g.return(5).done, g.next().value].join();",
+    "const g = (function* () { yield 1; s.x++; g.next(); })(); try { [...g]; } catch (e) { s.out = e.message; }",
+    "out: for (const x of each(s.a)) for (const y of each(s.a)) { if (y === 1) continue out; if (x === 2) break out; }",
+    "const last = () => s.a[0]; const f = () => { for (const x of each(s.a)) return last(); }; s.out = f();",
+    "const last = () => s.x++; const g = function* () { yield 1; return last(); }; const f = () => g(); s.out = [...f()].join();",
+    "const g = function* () { try { yield 1; } finally { throw 'late'; } }; try { for (const x of g()) throw 'early'; } catch (e) { s.out = e; }",
+    "const g = function* () { try { yield 1; } finally { throw 'late'; } }; try { const [x] = g(); } catch (e) { s.out = e; }",
+    "const [] = each(s.a), [a, ...rest] = each(s.a), [b, c, d] = each(s.grid[0]); s.out += [a, rest, b, c, d];",
+    "s.out += [...new Map(each([s.grid[0]])), ...new Set(each(s.a)), Array.from(each(s.a), (x) => x + s.x)];",
+    "const bag = { n: 1, [Symbol.iterator]: () => s.a[Symbol.iterator]() }; s.out = [...bag, ...Object.keys(bag)].join();",
+    "const it = s.a.values(); s.out = it.next().value + it.next().value;",
+    "const g = (function* () { yield 1; yield 1; yield 1; yield 0; })(); while (s.x + g.next().value); s.out = g.next().done;",
+  ])("%s", (code) => expectSame(`(s) => { ${each} ${code} }`, shared));
+});
+
+describe("getters and setters of a literal", () => {
+  const made = "const o = { a: 1, get b() { return this.a + s.x++; }, set b(v) { s.x = this.a = v; }, c: 3 };";
+  test.each([
+    "o.b += 2; s.out = [o.b++, (o.b = 9), o.b].join();",
+    "s.out = JSON.stringify([{ ...o }, Object.keys(o), Object.values(o), Object.entries(o), 'b' in o]);",
+    "const { b, ...rest } = o; Object.assign(o, { b: 4 }); delete o.b; s.out = JSON.stringify([b, rest, o]);",
+    "s.out = [{ set b(v) { s.x++; }, ...o }.b, { get a() { return 1; }, a: 2 }.a, { set a(v) {} }.a].join();",
+    "try { ({ get ['a' + s.x]() { return 1; } }).a0 = 2; } catch (e) { s.out = e.name; }",
+  ])("%s", (code) => expectSame(`(s) => { ${made} ${code} }`, shared));
 });

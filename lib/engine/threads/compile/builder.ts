@@ -5,8 +5,9 @@
  * that it captures come next, and the rest are handed out and taken back like a stack.
  * @module
  */
-import type { BlockStatement, Expression, Function as FunctionNode, Node } from "acorn";
+import type { Expression, Function as FunctionNode, Node } from "acorn";
 import { Group } from "../group.js";
+import { OWNER } from "../run/generators.js";
 import type { Variable } from "../scopes.js";
 import type { Instruction, Label } from "./code.js";
 import type { Unit } from "./unit.js";
@@ -17,7 +18,7 @@ export type Operand = string;
 /** Something that `break`, `continue` or `return` may have to pass on its way out. */
 export type Enclosure =
   | { kind: "loop" | "switch" | "label"; labels: string[]; exit: Label; next?: Label }
-  | { kind: "finally"; block: BlockStatement; handler?: Label };
+  | { kind: "finally"; cleanUp(): void; handler?: Label };
 
 /** A pattern may hold an expression, and that a function, and so on round. The parts reach each other through this. */
 export interface Grammar {
@@ -38,14 +39,16 @@ export class Builder {
   registers = 3;
   private readonly grammar: Grammar;
   readonly isConstructor: boolean;
+  private readonly isGenerator: boolean;
   private top = 3;
   private node: Node;
 
-  constructor(grammar: Grammar, unit: Unit, node: Node) {
+  constructor(grammar: Grammar, unit: Unit, node: FunctionNode) {
     this.grammar = grammar;
     this.unit = unit;
     this.node = node;
     this.isConstructor = unit.context?.isConstructor === true && unit.listing?.node === node;
+    this.isGenerator = node.generator;
   }
 
   expression(node: Expression): Operand {
@@ -125,11 +128,58 @@ export class Builder {
   }
 
   /** Emits `work` so that it runs only if `condition` is true. */
-  when(condition: string, work: () => void): void {
-    const skip = this.label();
+  when(condition: string, work: () => void, skip = this.label()): void {
     this.jumpIf(`!(${condition})`, skip);
     work();
     this.place(skip);
+  }
+
+  inside(enclosure: Enclosure, work: () => void): void {
+    this.enclosures.push(enclosure);
+    work();
+    this.enclosures.pop();
+  }
+
+  /** Emits each `finally` on the way out to the enclosure at `depth`, and then `arrive`. */
+  leaveFor(depth: number, arrive: () => void): void {
+    const { enclosures, handler } = this;
+    for (let level = enclosures.length - 1; level > depth; level--) {
+      const enclosure = enclosures[level];
+      if (enclosure.kind !== "finally") continue;
+      this.enclosures = enclosures.slice(0, level);
+      this.handler = enclosure.handler;
+      enclosure.cleanUp();
+    }
+    arrive();
+    Object.assign(this, { enclosures, handler });
+  }
+
+  return(value: Operand): void {
+    this.leaveFor(-1, () => this.emit("return", this.isGenerator ? `r[${OWNER}].finish(${value})` : value));
+  }
+
+  /** Emits `work`, and then `rescue` for when it throws. */
+  guarded(work: () => void, rescue: (error: Operand) => void, handler = this.label()): void {
+    const outer = this.handler;
+    const done = this.label();
+    this.handler = handler;
+    work();
+    this.handler = outer;
+    this.jump(done);
+    this.place(handler);
+    rescue(this.compute("m.caught"));
+    this.place(done);
+  }
+
+  /** Emits `work`, with `cleanUp` on each way out of it. */
+  finally(work: () => void, cleanUp: (isThrowing?: boolean) => void, handler?: Label): void {
+    const enclosure = { kind: "finally", cleanUp, handler: this.handler } as const;
+    const rethrow = (error: Operand): void => {
+      cleanUp(true);
+      this.emit("throw", error);
+    };
+    this.guarded(() => this.inside(enclosure, work), rethrow, handler);
+    cleanUp();
   }
 
   emit(kind: Instruction["kind"], js: string, more: Partial<Instruction> = {}): void {

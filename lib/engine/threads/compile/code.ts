@@ -11,6 +11,8 @@ import { fix, PAUSE, type Code } from "../run/values.js";
 
 export interface Label {
   pc: number;
+  /** For a handler that only closes iterators, and for the jump over such a closing: the registers that have those. */
+  closes?: number[];
 }
 
 export interface Instruction {
@@ -42,6 +44,7 @@ export function assemble(instructions: Instruction[], constants: unknown[], fact
     sites: instructions.map(({ node }) => facts.listing && { listing: facts.listing, node }),
     targets: instructions.map(({ target }) => target ?? -1),
     handlers: instructions.map(({ handler }) => handler?.pc),
+    closes: instructions.map(({ handler }) => handler?.closes),
     tails: instructions.map((_, pc) => tailAt(instructions, pc)),
     liveAt: (pc) => (live ??= liveRegisters(instructions))[pc],
   });
@@ -76,12 +79,13 @@ function statement({ kind, js, target, to }: Instruction, pc: number): string {
 }
 
 function tailAt(instructions: Instruction[], pc: number): Code["tails"][number] {
-  if (instructions[pc].kind !== "pausing" || instructions[pc].handler) return undefined;
+  const { handler } = instructions[pc];
+  if (instructions[pc].kind !== "pausing" || (handler && !handler.closes)) return undefined;
   let result = `r[${instructions[pc].target}]`;
   for (let at = pc + 1; ;) {
     const { kind, js, target, to } = instructions[at];
     if (kind === "return") return js === result ? "returned" : js === "undefined" ? "discarded" : undefined;
-    if (kind === "jump" && to!.pc > at) at = to!.pc;
+    if ((kind === "jump" || to?.closes) && to!.pc > at) at = to!.pc;
     else if (kind === "plain" && js === result) [result, at] = [`r[${target}]`, at + 1];
     else return undefined;
   }

@@ -6,14 +6,16 @@
 import type * as js from "acorn";
 import { Group, SharedFunction } from "../group.js";
 import { CONSOLE } from "../run/console.js";
+import { isIteratorKey, iteratorMethodOf } from "../run/cursors.js";
 import { NO_RANDOM } from "../run/globals.js";
-import { CLASS } from "../run/instances.js";
+import { CLASS, defineAccessor } from "../run/instances.js";
 import { PARTS, type Callable, type Runner } from "../run/values.js";
 import { SharedCollection } from "../sync/collection.js";
 import { text, THIS, type Builder, type Operand } from "./builder.js";
 import type { Label } from "./code.js";
 import { bind, drain, keyOf, openCursor, reference } from "./patterns.js";
 import { load } from "./variables.js";
+import { yielding } from "./yields.js";
 
 /** When the right side of each short-circuiting operator runs. */
 const GOES_ON: Record<string, (left: Operand) => string> = {
@@ -61,6 +63,8 @@ export function expression(b: Builder, node: js.Expression | js.PrivateIdentifie
         return link(b, node).value;
       case "ChainExpression":
         return chain(b, node);
+      case "YieldExpression":
+        return yielding(b, node);
       case "NewExpression":
         return b.call("m.syntax.construct", "undefined", list(b, [node.callee, ...node.arguments]));
       default:
@@ -116,14 +120,19 @@ function list(b: Builder, elements: (js.Expression | js.SpreadElement | null)[])
 
 function object(b: Builder, node: js.ObjectExpression): Operand {
   const result = b.compute("{}");
+  const hasAccessor = node.properties.some((one) => one.type === "Property" && one.kind !== "init");
   for (const property of node.properties) {
-    if (property.type === "SpreadElement") {
-      b.call("m.syntax.spread", "undefined", `[${result}, ${expression(b, property.argument)}]`);
-    } else if (property.kind === "init") {
-      b.pausing(`m.set(${result}, ${keyOf(b, property)}, ${expression(b, property.value)})`);
-    } else {
-      b.unit.refuse(property, "a body cannot define a getter or a setter. Write a method instead.");
+    if (property.type === "Property" && property.kind !== "init") {
+      const args = [result, keyOf(b, property), text(property.kind), expression(b, property.value)];
+      b.emit("plain", `${b.unit.constant(defineAccessor)}(${args})`);
+      continue;
     }
+    // A later field of the same name replaces a setter, and does not call it.
+    const part = hasAccessor ? b.compute("{}") : result;
+    if (property.type === "Property")
+      b.pausing(`m.set(${part}, ${keyOf(b, property)}, ${expression(b, property.value)})`);
+    else b.call("m.syntax.spread", "undefined", `[${part}, ${expression(b, property.argument)}]`);
+    if (hasAccessor) b.emit("plain", `Object.assign(${result}, ${part})`);
   }
   return result;
 }
@@ -219,6 +228,8 @@ function link(b: Builder, node: js.Expression, givenUp?: Label): { value: Operan
     if (node.optional) b.jumpIf(`${value} == null`, givenUp!);
     if (node.type === "CallExpression")
       return { value: b.call(value, self, list(b, node.arguments)), self: "undefined" };
+    if (isIteratorKey(node.property))
+      return { value: b.pausing(`${b.unit.constant(iteratorMethodOf)}(m, ${value})`), self: value };
     return { value: b.get(value, keyOf(b, node)), self: value };
   });
 }

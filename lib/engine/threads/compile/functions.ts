@@ -14,6 +14,7 @@ import { bind } from "./patterns.js";
 import { statement } from "./statements.js";
 import { Unit, type ClassContext } from "./unit.js";
 import { initialise, openScope } from "./variables.js";
+import { startGenerator } from "./yields.js";
 
 /** `uses` holds the names that the function may take from outside. */
 export function compile(
@@ -54,7 +55,6 @@ function compileFunction(unit: Unit, node: FunctionNode, captured: Variable[]): 
       "a body pauses at each step by itself, so leave out async and await. To check async code over every order, write a scenario, with buridan/async.",
     );
   }
-  if (node.generator) unit.refuse(node, "a body pauses at each step by itself, so leave out * and yield.");
   const b = new Builder({ expression, closure: closureOf }, unit, node);
   for (const variable of captured) b.variables.set(variable, b.register());
   if (node.type === "FunctionExpression" && node.id) {
@@ -67,8 +67,9 @@ function compileFunction(unit: Unit, node: FunctionNode, captured: Variable[]): 
       bind(b, parameter.argument, () => b.compute(`${ARGUMENTS}.slice(${index})`), "declare");
     else bind(b, parameter, () => b.compute(`${ARGUMENTS}[${index}]`), "declare");
   });
+  if (node.generator) startGenerator(b);
   if (node.body.type === "BlockStatement") node.body.body.forEach((inner) => statement(b, inner));
-  b.emit("return", node.body.type === "BlockStatement" ? "undefined" : expression(b, node.body));
+  b.return(node.body.type === "BlockStatement" ? "undefined" : expression(b, node.body));
   const variables = [...b.variables].map(([{ name, scope }, register]) => {
     const { start, end } = scope.block as unknown as FunctionNode;
     return { name, register: Number(register.slice(2, -1)), start, end };

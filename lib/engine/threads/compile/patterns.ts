@@ -3,9 +3,7 @@
  * @module
  */
 import type { ArrayPattern, Expression, MemberExpression, ObjectPattern, Pattern, Property } from "acorn";
-import { cursorOver } from "../run/cursors.js";
-import type { Runner } from "../run/values.js";
-import { SharedCollection } from "../sync/collection.js";
+import { cursorOver, isIteratorKey, ITERATOR, itemsOf } from "../run/cursors.js";
 import { text, type Builder, type Operand } from "./builder.js";
 import { assign, initialise, load } from "./variables.js";
 
@@ -27,6 +25,7 @@ export function reference(b: Builder, node: Expression | Pattern): Reference {
 
 export function keyOf(b: Builder, node: MemberExpression | Pick<Property, "type" | "key" | "computed">): Operand {
   const key = (node.type === "MemberExpression" ? node.property : node.key) as Expression;
+  if (isIteratorKey(key)) return text(ITERATOR);
   return !node.computed && key.type === "Identifier" ? text(key.name) : b.expression(key);
 }
 
@@ -53,12 +52,14 @@ function bindArray(b: Builder, node: ArrayPattern, items: Operand, purpose: Purp
     b.when(hasMore(b, cursor), () => b.compute(takeItem(b, cursor), item));
     return item;
   };
-  for (const element of node.elements) {
-    if (!element) next();
-    else if (element.type === "RestElement")
-      bind(b, element.argument, () => drain(b, cursor, b.compute("[]")), purpose);
-    else bind(b, element, next, purpose);
-  }
+  closing(b, cursor, () => {
+    for (const element of node.elements) {
+      if (!element) next();
+      else if (element.type === "RestElement")
+        bind(b, element.argument, () => drain(b, cursor, b.compute("[]")), purpose);
+      else bind(b, element, next, purpose);
+    }
+  });
 }
 
 function bindObject(b: Builder, node: ObjectPattern, object: Operand, purpose: Purpose): void {
@@ -79,10 +80,17 @@ export function openCursor(b: Builder, items: Operand): Operand {
   return b.compute(`${b.unit.constant(cursorOver)}(${listed})`);
 }
 
-/** Going through a shared Map or Set begins with a step that copies it. */
-function itemsOf(thread: Runner, items: unknown): unknown {
-  if (!(items instanceof SharedCollection) || items.noun === "dictionary") return items;
-  return thread.call(items.methods[items.noun === "Map" ? "entries" : "values"], items, []);
+/**
+ * Emits `work`, and on each way out of it the closing of an iterator of the reader's. Any other cursor needs none. It
+ * is then not kept alive for that, and a tail call or an uncaught error is as it would be without.
+ */
+export function closing(b: Builder, cursor: Operand, work: () => void): void {
+  const open = b.compute(`${cursor}.source && ${cursor}`);
+  const closes = [Number(open.slice(2, -1))];
+  const outer = b.handler ? b.handler.closes : [];
+  const close = (isThrowing = false): void =>
+    b.when(open, () => b.call("m.syntax.close", "undefined", `[${open}, ${isThrowing}]`), { ...b.label(), closes });
+  b.finally(work, close, { ...b.label(), closes: outer && [...outer, ...closes] });
 }
 
 /** JavaScript for whether a cursor has another item. */

@@ -7,12 +7,12 @@
  */
 import type * as js from "acorn";
 import { findNodeAt } from "acorn-walk";
-import { membersOf } from "../layout.js";
+import { Group } from "../group.js";
 import { Primitive } from "../sync/primitive.js";
-import type { Builder, Enclosure, Operand } from "./builder.js";
+import type { Builder } from "./builder.js";
 import type { Label } from "./code.js";
 import { expression, unsupported } from "./expressions.js";
-import { bind, hasMore, openCursor, takeItem } from "./patterns.js";
+import { bind, closing, hasMore, openCursor, takeItem } from "./patterns.js";
 import { inScope, renewScope } from "./variables.js";
 
 /** `labels` are those written in front of the statement. */
@@ -52,7 +52,11 @@ export function statement(b: Builder, node: js.Statement, labels: string[] = [])
         case "ThrowStatement":
           return b.emit("throw", expression(b, node.argument));
         case "TryStatement":
-          return node.finalizer ? tryFinally(b, node, node.finalizer) : tryCatch(b, node);
+          if (!node.finalizer) return tryCatch(b, node);
+          return b.finally(
+            () => tryCatch(b, node),
+            () => statement(b, node.finalizer!),
+          );
         default:
           return unsupported(b, node);
       }
@@ -81,7 +85,7 @@ function cases(b: Builder, node: js.SwitchStatement): void {
   const exit = b.label();
   const starts = node.cases.map(() => b.label());
   inScope(b, node, () =>
-    inside(b, { kind: "switch", labels: [], exit }, () => {
+    b.inside({ kind: "switch", labels: [], exit }, () => {
       node.cases.forEach(({ test }, index) => test && b.jumpIf(`${value} === ${expression(b, test)}`, starts[index]));
       b.jump(starts[node.cases.findIndex(({ test }) => !test)] ?? exit);
       node.cases.forEach(({ consequent }, index) => {
@@ -95,20 +99,14 @@ function cases(b: Builder, node: js.SwitchStatement): void {
 
 function labelled(b: Builder, node: js.LabeledStatement, labels: string[]): void {
   const exit = b.label();
-  inside(b, { kind: "label", labels, exit }, () => statement(b, node.body, labels));
+  b.inside({ kind: "label", labels, exit }, () => statement(b, node.body, labels));
   b.place(exit);
-}
-
-function inside(b: Builder, enclosure: Enclosure, work: () => void): void {
-  b.enclosures.push(enclosure);
-  work();
-  b.enclosures.pop();
 }
 
 /** Emits a loop's body, and leaves the builder where `continue` goes. */
 function loopBody(b: Builder, body: js.Statement, labels: string[], exit: Label): void {
   const next = b.label();
-  inside(b, { kind: "loop", labels, exit, next }, () => statement(b, body));
+  b.inside({ kind: "loop", labels, exit, next }, () => statement(b, body));
   b.place(next);
 }
 
@@ -147,7 +145,7 @@ function isSpin(node: js.WhileStatement | js.ForStatement): boolean {
 
 /** The keys of something shared are listed once. One of the thread's own may be deleted while the loop goes on. */
 const stillHas = (owner: unknown, key: string): boolean =>
-  owner instanceof Primitive || key in Object(membersOf(owner));
+  owner instanceof Primitive || owner instanceof Group || key in Object(owner);
 
 function eachLoop(b: Builder, node: js.ForInStatement | js.ForOfStatement, labels: string[]): void {
   const { left, right, body } = node;
@@ -155,18 +153,20 @@ function eachLoop(b: Builder, node: js.ForInStatement | js.ForOfStatement, label
   const items = b.register();
   inScope(b, node, () => b.compute(expression(b, right), items));
   const cursor = openCursor(b, overKeys ? b.call("m.syntax.keys", "undefined", `[${items} ?? {}]`) : items);
-  const exit = b.label();
-  const again = b.place();
-  b.jumpIf(`!${b.at(right, () => hasMore(b, cursor))}`, exit);
-  inScope(b, node, () => {
-    const item = b.at(right, () => takeItem(b, cursor));
-    if (overKeys) b.jumpIf(`!${b.unit.constant(stillHas)}(${items}, ${item})`, again);
-    if (left.type === "VariableDeclaration") bind(b, left.declarations[0].id, () => item, "declare");
-    else bind(b, left, () => item, "assign");
-    loopBody(b, body, labels, exit);
+  closing(b, cursor, () => {
+    const exit = b.label();
+    const again = b.place();
+    b.jumpIf(`!${b.at(right, () => hasMore(b, cursor))}`, exit);
+    inScope(b, node, () => {
+      const item = b.at(right, () => takeItem(b, cursor));
+      if (overKeys) b.jumpIf(`!${b.unit.constant(stillHas)}(${items}, ${item})`, again);
+      if (left.type === "VariableDeclaration") bind(b, left.declarations[0].id, () => item, "declare");
+      else bind(b, left, () => item, "assign");
+      loopBody(b, body, labels, exit);
+    });
+    b.jump(again);
+    b.place(exit);
   });
-  b.jump(again);
-  b.place(exit);
 }
 
 function jumpOut(b: Builder, { type, label }: js.BreakStatement | js.ContinueStatement): void {
@@ -176,46 +176,17 @@ function jumpOut(b: Builder, { type, label }: js.BreakStatement | js.ContinueSta
     return label ? enclosure.labels.includes(label.name) : enclosure.kind !== "label";
   });
   const { exit, next } = b.enclosures[depth] as { exit: Label; next: Label };
-  leaveFor(b, depth, () => b.jump(breaks ? exit : next));
+  b.leaveFor(depth, () => b.jump(breaks ? exit : next));
 }
 
 function returnFrom(b: Builder, { argument }: js.ReturnStatement): void {
   if (argument && b.isConstructor) b.unit.refuse(argument, "a constructor cannot return a value here. Use a function.");
-  const value: Operand = argument ? expression(b, argument) : "undefined";
-  leaveFor(b, -1, () => b.emit("return", value));
-}
-
-/** Emits each `finally` on the way out to the enclosure at `depth`, and then `arrive`. */
-function leaveFor(b: Builder, depth: number, arrive: () => void): void {
-  const { enclosures, handler } = b;
-  for (let level = enclosures.length - 1; level > depth; level--) {
-    const enclosure = enclosures[level];
-    if (enclosure.kind !== "finally") continue;
-    b.enclosures = enclosures.slice(0, level);
-    b.handler = enclosure.handler;
-    statement(b, enclosure.block);
-  }
-  arrive();
-  Object.assign(b, { enclosures, handler });
-}
-
-/** Emits `work`, and then `rescue` for when it throws. */
-function guarded(b: Builder, work: () => void, rescue: (error: Operand) => void): void {
-  const outer = b.handler;
-  const [handler, done] = [b.label(), b.label()];
-  b.handler = handler;
-  work();
-  b.handler = outer;
-  b.jump(done);
-  b.place(handler);
-  rescue(b.compute("m.caught"));
-  b.place(done);
+  b.return(argument ? expression(b, argument) : "undefined");
 }
 
 function tryCatch(b: Builder, { block, handler }: js.TryStatement): void {
   if (!handler) return statement(b, block);
-  guarded(
-    b,
+  b.guarded(
     () => statement(b, block),
     (error) =>
       inScope(b, handler, () => {
@@ -223,17 +194,4 @@ function tryCatch(b: Builder, { block, handler }: js.TryStatement): void {
         statement(b, handler.body);
       }),
   );
-}
-
-function tryFinally(b: Builder, node: js.TryStatement, block: js.BlockStatement): void {
-  const enclosure = { kind: "finally", block, handler: b.handler } as const;
-  guarded(
-    b,
-    () => inside(b, enclosure, () => tryCatch(b, node)),
-    (error) => {
-      statement(b, block);
-      b.emit("throw", error);
-    },
-  );
-  statement(b, block);
 }

@@ -2,7 +2,7 @@
  * The steps that only the heap needs. Each does what the same line of JavaScript does to an ordinary array.
  * @module
  */
-import type { List, SharedFunction } from "../group.js";
+import type { Group, List, SharedFunction } from "../group.js";
 import { write, type Operation } from "../operations.js";
 
 /** `list[i] = value`, which lengthens a list that is too short. `extra` is the list. */
@@ -27,10 +27,14 @@ export const writeLength: Operation = {
   },
 };
 
-/** Fetches what a shared function has captured. That never changes, so this is no step of its own. */
+/**
+ * Fetches what a shared function has captured, or the getter or setter that an object has under the key `extra`.
+ * Those never change, so this is no step of its own.
+ */
 export const openFunction: Operation = {
   kind: "open",
   access: "none",
-  perform: (world, { value }) => world.get((value as SharedFunction).cell),
+  perform: (world, { value, extra }) =>
+    world.get(extra === null ? (value as SharedFunction).cell : ((value as Group).members[extra as string] as number)),
   describe: () => "",
 };

@@ -5,7 +5,7 @@
 import { BuridanError } from "../../../core/errors.js";
 import { Group, List, noMembers, SharedFunction } from "../group.js";
 import type { Stored, Value } from "../operations.js";
-import type { ClassType } from "../run/instances.js";
+import { withAccessorsApart, type ClassType } from "../run/instances.js";
 import { Box, UNSET, type ClosureParts } from "../run/values.js";
 import { entriesOf, SharedCollection, type Collection, type Dictionary } from "../sync/collection.js";
 import { homeFor, type Blueprint } from "../sync/primitive.js";
@@ -21,7 +21,8 @@ export interface Makeup extends Design {
   keys?: string[];
 }
 
-export function ofFields(fields: [string, unknown][], type?: ClassType, isFrozen = false): Makeup {
+export function ofFields(own: [string, unknown][], type?: ClassType, isFrozen = false): Makeup {
+  const fields = withAccessorsApart(own);
   const keys = fields.map(([key]) => key);
   return {
     name: type?.name || "Object",

@@ -10,6 +10,7 @@ import { quote } from "../../../core/options.js";
 import { Group } from "../group.js";
 import { isRecord, isScalar, type Stored, type Value } from "../operations.js";
 import { CollectionCursor } from "../run/cursors.js";
+import { FRAME, GeneratorObject, refuseToShareGenerator } from "../run/generators.js";
 import { classOf, classOfError, ownFields } from "../run/instances.js";
 import { Box, isFixed, PARTS, partsOfFunction, UNSET, type Callable, type Frame } from "../run/values.js";
 import { isCollection, isEmptyRecord } from "../sync/collection.js";
@@ -109,6 +110,7 @@ function makeupOfLocal(value: unknown): designs.Makeup {
   if (value instanceof Blueprint) return designs.ofBlueprint(value);
   const parts = partsOfFunction(value);
   if (parts) return designs.ofFunction(value as object, parts);
+  refuseToShareGenerator(value);
   const what = Object(value) === value ? `a value of the type ${(value as object).constructor?.name}` : quote(value);
   throw new BuridanError(
     `${typeof value === "bigint" ? "a BigInt" : what} cannot be shared. ` +
@@ -152,6 +154,7 @@ export function visitLocals(frames: Frame[], change: (value: unknown) => unknown
 function changesTo(object: object, visit: (value: unknown) => unknown): (() => void)[] {
   const changes: (() => void)[] = [];
   visit(settled.get(object));
+  if (object instanceof GeneratorObject) visit(object[FRAME]);
   const parts = (object as Callable)[PARTS];
   if (parts) Object.assign(parts, { self: visit(parts.self), boxes: parts.boxes.map(visit) });
   if (isCollection(object)) {

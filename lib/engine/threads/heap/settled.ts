@@ -6,7 +6,7 @@
  * @module
  */
 import { isRecord } from "../operations.js";
-import { classOf, ownFields } from "../run/instances.js";
+import { classOf, ownFields, shownKey } from "../run/instances.js";
 import { Box } from "../run/values.js";
 
 /** For each object that was there at the thread's last fence: its fields at that time. */
@@ -21,6 +21,7 @@ export function settle(object: object): void {
 export function earlierValue(object: object, key: string, value: unknown): unknown {
   const fields = settled.get(object);
   if (fields && Object.hasOwn(fields, key)) return fields[key];
-  if (value === undefined) return value;
+  // No write has put a getter or a setter there.
+  if (value === undefined || shownKey(key) !== key) return value;
   return typeof value === "number" ? 0 : typeof value === "boolean" ? false : null;
 }

@@ -10,13 +10,13 @@ import { compileLibraryCode } from "../compile/functions.js";
 import { Group, indexOf, List, type SharedFunction } from "../group.js";
 import { openFunction } from "../heap/accesses.js";
 import { membersOf } from "../layout.js";
-import { NO_CELL } from "../operations.js";
+import { MARK_KINDS, NO_CELL, read } from "../operations.js";
 import { SharedCollection } from "../sync/collection.js";
 import { inherit, make } from "./construct.js";
-import { Cursor, cursorOver, type Mode } from "./cursors.js";
+import { Cursor, cursorOver, hasOwnIterator, isIterable, ITERATOR, type Mode } from "./cursors.js";
 import { isDictionary, keysIn, withKey } from "./dictionaries.js";
 import { NO_RANDOM } from "./globals.js";
-import { isClassType } from "./instances.js";
+import { accessorKeys, isClassType, shownKey } from "./instances.js";
 import { ARRAY_METHODS, FUNCTIONS, RESIZING_METHODS, SHARED_ARRAY_METHODS } from "./prelude.js";
 import {
   Box,
@@ -32,15 +32,17 @@ import {
 
 const MODES: Mode[] = ["keys", "values", "entries"];
 
-const keys = intrinsic((thread, [of]) => (isDictionary(of) ? keysIn(thread, of) : Object.keys(membersOf(of))));
+const keys = intrinsic((thread, [of]) => {
+  if (isDictionary(of)) return keysIn(thread, of);
+  const all = Object.keys(membersOf(of));
+  return all.some((key) => key[0] === "#") ? [...new Set(all.map(shownKey))].filter((key) => key !== ITERATOR) : all;
+});
 const isArray = intrinsic((_thread, [value]) => Array.isArray(value) || (value instanceof Group && value.isArray));
 const cursors = MODES.map((mode) => intrinsic((_thread, _args, items) => cursorOver(items, mode)));
 
 const call = intrinsic((thread, [self, ...args], fn) => thread.call(fn as Callable, self, args));
 const from = intrinsic((thread, args) => {
-  const [items] = args;
-  const isIterable = items instanceof Group ? items.isArray : Symbol.iterator in Object(items);
-  return thread.call(fromPrelude(isIterable ? FUNCTIONS.fromIterable : FUNCTIONS.fromLength), undefined, args);
+  return thread.call(fromPrelude(isIterable(args[0]) ? FUNCTIONS.fromIterable : FUNCTIONS.fromLength), undefined, args);
 });
 
 const compiled = new Map<AnyFunction, Callable>();
@@ -66,7 +68,6 @@ const unchanged = new Set([
   Object.is,
   Object.prototype.hasOwnProperty,
   Object.prototype.toString,
-  Cursor.prototype.next,
 ]);
 unchanged.delete(Math.random);
 
@@ -76,6 +77,7 @@ const replaced = new Map<unknown, AnyFunction>([
   ...[Array.prototype, Map.prototype, Set.prototype].flatMap((owner) =>
     MODES.map((mode, i) => [owner[mode], cursors[i]] as const),
   ),
+  [Cursor.prototype.next, FUNCTIONS.next],
   [Array.isArray, isArray],
   [Array.from, from],
   [Object.keys, keys],
@@ -123,9 +125,10 @@ const construct = intrinsic((thread, [type, ...args]) => {
   if (isClassType(type)) return thread.call(make, undefined, [type, args]);
   if (typeof type !== "function" || PARTS in type)
     throw new BuridanError("new needs a class here. Write one, or return a plain object from a function.");
-  const readsShared =
-    (type === Map || type === Set) && [Group, Cursor, SharedCollection].some((one) => args[0] instanceof one);
-  return readsShared
+  const mayPause =
+    (type === Map || type === Set) &&
+    (hasOwnIterator(args[0]) || [Group, Cursor, SharedCollection].some((one) => args[0] instanceof one));
+  return mayPause
     ? thread.call(fromPrelude(FUNCTIONS.collect), undefined, [type, args[0]])
     : Reflect.construct(type, args);
 });
@@ -136,6 +139,7 @@ export function hasMember(thread: Runner, owner: unknown, key: unknown): unknown
     return thread.call(fromPrelude(FUNCTIONS.hasIndex), undefined, [owner, indexOf(key)]);
   if (isDictionary(owner)) return withKey(thread, owner, "has", key);
   if (!(owner instanceof Group)) return (key as string) in membersOf(owner);
+  if (accessorKeys(key).some((half) => half in owner.members)) return true;
   return (key as string) in owner.members || (key as string) in (owner.type?.prototype ?? owner.members);
 }
 
@@ -145,16 +149,30 @@ const rebuild = intrinsic((_thread, [fn, captured]) => {
   return closure({ code, self, boxes: variables.map((one, at) => (isInlined[at] ? new Box(one) : (one as Box))) });
 });
 
+/** The checker joins `openFunction` to the step before it. Where there may have been none, this has to be a read. */
+const fetchAccessor = intrinsic((thread, [owner, key]) => {
+  const { kind } = thread.op;
+  const mayBeFirst = kind !== "open" && kind !== "endAtomic" && MARK_KINDS.some((mark) => mark === kind);
+  if (mayBeFirst) return thread.request(read, (owner as Group).members[key as string] as number);
+  return thread.request(openFunction, NO_CELL, owner as Group, key as string);
+});
+
+const calling = (fn: AnyFunction, ...first: unknown[]): Callable =>
+  intrinsic((thread, args) => thread.call(fromPrelude(fn), undefined, [...first, ...args]));
+
 /** What compiled code calls for `new`, `{ ...spread }` and the like, and for the methods of a shared Map. */
 export const SYNTAX = {
   construct,
   keys,
   inherit,
-  callShared: intrinsic((thread, args) =>
-    thread.call(fromPrelude(FUNCTIONS.callShared), undefined, [open, rebuild, ...args]),
-  ),
-  onCopy: intrinsic((thread, args) => thread.call(fromPrelude(FUNCTIONS.onCopy), undefined, args)),
-  chained: intrinsic((thread, args) => thread.call(fromPrelude(FUNCTIONS.chained), undefined, args)),
-  spread: intrinsic((thread, args) => thread.call(fromPrelude(FUNCTIONS.assign), undefined, args)),
-  rest: intrinsic((thread, args) => thread.call(fromPrelude(FUNCTIONS.rest), undefined, args)),
+  callShared: calling(FUNCTIONS.callShared, open, rebuild),
+  callAccessor: calling(FUNCTIONS.callAccessor, fetchAccessor),
+  onCopy: calling(FUNCTIONS.onCopy),
+  chained: calling(FUNCTIONS.chained),
+  spread: calling(FUNCTIONS.assign),
+  rest: calling(FUNCTIONS.rest),
+  iterate: calling(FUNCTIONS.iterate),
+  advance: calling(FUNCTIONS.advance),
+  close: calling(FUNCTIONS.close),
+  relay: calling(FUNCTIONS.relay),
 };

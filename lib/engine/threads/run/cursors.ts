@@ -2,7 +2,17 @@
  * Iterators whose position can be read and restored, which JavaScript's own cannot.
  * @module
  */
+import type { AnyNode } from "acorn";
 import { Group, List } from "../group.js";
+import { SharedCollection } from "../sync/collection.js";
+import { intrinsic, type Runner } from "./values.js";
+
+/** The key that `[Symbol.iterator]` is compiled to. As text, it is saved and shared like any #private name. */
+export const ITERATOR = "#Symbol.iterator";
+
+export const isIteratorKey = (key: AnyNode): boolean =>
+  key.type === "MemberExpression" &&
+  [key.object, key.property].map((part) => part.type === "Identifier" && part.name).join(".") === "Symbol.iterator";
 
 export type Mode = "keys" | "values" | "entries";
 
@@ -13,6 +23,8 @@ interface Reading {
 /** `for…of`, spread and destructuring all call `measure`, `more`, `take` and `shape`, in that order. */
 export abstract class Cursor {
   mode: Mode = "values";
+  /** Only for an iterator of the reader's. */
+  declare source?: unknown;
 
   /** Reads the length of an array that grows, which is a step. */
   measure(_read: Reading): unknown {
@@ -94,6 +106,52 @@ export class CollectionCursor extends Cursor {
     for (let skipped = 0; skipped < (position ?? 0); skipped++) this.iterator!.next();
     return this;
   }
+}
+
+/** Goes through an iterator of the reader's. The prelude's `advance` and `close` do the work, since that may pause. */
+export class IteratorCursor extends Cursor {
+  item: unknown;
+
+  override measure(thread: Runner): unknown {
+    return thread.call(thread.syntax.advance, undefined, [this]);
+  }
+
+  more(hasItem: unknown): boolean {
+    return hasItem as boolean;
+  }
+
+  take(): unknown {
+    const { item } = this;
+    this.item = undefined;
+    return item;
+  }
+}
+
+/** Whether it has a `[Symbol.iterator]` that the reader wrote, or is a generator. */
+export function hasOwnIterator(items: unknown): boolean {
+  if (items instanceof Group) return ITERATOR in items.members || items.type?.prototype[ITERATOR] !== undefined;
+  return (items as Record<string, unknown> | undefined)?.[ITERATOR] !== undefined;
+}
+
+export const isIterable = (items: unknown): boolean =>
+  hasOwnIterator(items) || (items instanceof Group ? items.isArray : Symbol.iterator in Object(items));
+
+/** What a cursor can be made over. Going through a shared Map or Set begins with a step that copies it. */
+export function itemsOf(thread: Runner, items: unknown): unknown {
+  if (Array.isArray(items)) return items;
+  if (hasOwnIterator(items)) return thread.call(thread.syntax.iterate, undefined, [new IteratorCursor(), items]);
+  if (!(items instanceof SharedCollection) || items.noun === "dictionary") return items;
+  return thread.call(items.methods[items.noun === "Map" ? "entries" : "values"], items, []);
+}
+
+const builtInIterator = intrinsic((thread, _args, items) =>
+  items instanceof SharedCollection && items.noun !== "dictionary" ? itemsOf(thread, items) : cursorOver(items),
+);
+
+/** `items[Symbol.iterator]`. */
+export function iteratorMethodOf(thread: Runner, items: unknown): unknown {
+  if (hasOwnIterator(items)) return thread.get(items, ITERATOR);
+  return isIterable(items) ? builtInIterator : undefined;
 }
 
 export function cursorOver(items: unknown, mode?: Mode): Cursor {

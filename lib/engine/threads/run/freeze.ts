@@ -12,9 +12,10 @@ import { addressOf } from "../heap/address.js";
 import { settle, settled } from "../heap/settled.js";
 import { isRecord } from "../operations.js";
 import { Primitive } from "../sync/primitive.js";
-import { ArrayCursor, CollectionCursor } from "./cursors.js";
+import { ArrayCursor, CollectionCursor, IteratorCursor } from "./cursors.js";
 import { ERRORS } from "./errors.js";
-import { classOf, defineField, ownFields } from "./instances.js";
+import { FRAME, GeneratorObject } from "./generators.js";
+import { Accessor, classOf, defineField, ownFields } from "./instances.js";
 import { Thread } from "./thread.js";
 import { Box, closure, isFixed, PARTS, type Callable, type ClosureParts, type Code } from "./values.js";
 
@@ -89,6 +90,15 @@ const SHAPES = [
       fill: (error, [message, cause]) => Object.assign(error, { message, cause }),
     }),
   ),
+  ...[IteratorCursor, Accessor].map((Type) =>
+    shape<object>({ fits: (value) => value instanceof Type, parts: () => [], blank: () => new Type(), fill: () => {} }),
+  ),
+  shape<GeneratorObject>({
+    fits: (value) => value instanceof GeneratorObject,
+    parts: (generator) => [generator[FRAME]],
+    blank: () => new GeneratorObject(),
+    fill: (generator, [frame]) => (generator[FRAME] = frame),
+  }),
   // Last, because objects are filled in this order and a cursor needs its collection whole.
   shape<CollectionCursor>({
     fits: (value) => value instanceof CollectionCursor,

@@ -5,19 +5,24 @@
 import { BuridanError } from "../../../core/errors.js";
 import { openFunction } from "../heap/accesses.js";
 import type { Heap } from "../heap/heap.js";
-import { visitLocals } from "../heap/publish.js";
+import { isStorable, visitLocals } from "../heap/publish.js";
 import { end, read as reading, type Stored, type World } from "../operations.js";
 import { compileLibraryCode } from "../compile/functions.js";
+import { copyWith } from "../portable.js";
+import { GENERATOR_METHODS, GeneratorObject } from "./generators.js";
 import { Thread } from "./thread.js";
-import { running, type Callable, type Frame } from "./values.js";
+import { intrinsic, running, type Callable, type Frame } from "./values.js";
 
 let caller: Callable | undefined;
+let iterating: Callable | undefined;
 
 interface Memory {
   heap: Heap;
   read(cell: number): Stored;
   /** Gives what the condition is to have in place of something shared. */
   see(value: unknown): unknown;
+  /** The other way round, for what the condition hands to a method. */
+  given(value: unknown): unknown;
 }
 
 function refuseToShare(): never {
@@ -26,8 +31,38 @@ function refuseToShare(): never {
   );
 }
 
-export function glance(method: Callable, self: unknown, args: unknown[], { heap, read, see }: Memory): unknown {
+export function glance(method: Callable, self: unknown, args: unknown[], memory: Memory): unknown {
+  return shown(run(method, self, args, memory), memory);
+}
+
+/** The `[Symbol.iterator]` of a shared object, as a generator. */
+export const iterate = intrinsic((thread, _args, self) =>
+  thread.call((iterating ??= compileLibraryCode("function* (items) { yield* items; }")), undefined, [self]),
+);
+
+/** Stands for a compiled generator. It runs on only when it is asked to, since it may never end. */
+export function* glancesAt(generator: GeneratorObject, memory: Memory): Generator<unknown, unknown> {
+  // What it yields may still be its own, and must not be changed under it.
+  const copy = (result: unknown): unknown =>
+    copyWith(result, (value) =>
+      value instanceof GeneratorObject || typeof value === "function" || isStorable(value) ? value : undefined,
+    );
+  const methods = Object.entries(GENERATOR_METHODS).map(([how, method]) => [
+    how,
+    (value: unknown) => shown(copy(run(method, generator, [memory.given(value)], memory)), memory),
+  ]);
+  return yield* { [Symbol.iterator]: () => Object.fromEntries(methods) };
+}
+
+function shown(value: unknown, { see }: Memory): unknown {
+  const result = [value];
+  visitLocals([{ code: { liveAt: () => [0] }, r: result } as unknown as Frame], see);
+  return result[0];
+}
+
+function run(method: Callable, self: unknown, args: unknown[], { heap, read }: Memory): unknown {
   const thread = new Thread();
+  thread.isGlancing = true;
   thread.allocator = { heap, allocate: refuseToShare, initialise: refuseToShare };
   const outer = running.thread;
   const world = { read, get: read } as World;
@@ -43,7 +78,5 @@ export function glance(method: Callable, self: unknown, args: unknown[], { heap,
     thread.resume(op.perform(world, thread));
   }
   running.thread = outer;
-  const result = [thread.returned];
-  visitLocals([{ code: { liveAt: () => [0] }, r: result } as unknown as Frame], see);
-  return result[0];
+  return thread.returned;
 }

@@ -6,13 +6,37 @@
  * @module
  */
 import { BuridanError } from "../../../core/errors.js";
+import { isRecord } from "../operations.js";
 import { ERRORS } from "./errors.js";
 import { fix, intrinsic, type AnyFunction, type Callable } from "./values.js";
 
-/** Stands in a prototype for a getter and a setter, since JavaScript's own could not pause. */
+/** Stands in a prototype, or in a plain object, for a getter and a setter, since JavaScript's own could not pause. */
 export class Accessor {
   get?: Callable;
   set?: Callable;
+
+  toJSON(): never {
+    throw new BuridanError("JSON.stringify cannot call a getter in a body. Copy the object first, with { ...it }.");
+  }
+}
+
+export function defineAccessor(owner: object, key: string, kind: "get" | "set", fn: Callable): Accessor {
+  const known: unknown = Object.getOwnPropertyDescriptor(owner, key)?.value;
+  const accessor = Object.assign(known instanceof Accessor ? known : new Accessor(), { [kind]: fn });
+  defineField(owner, key, accessor, isRecord(owner) && !classes.has(owner));
+  return accessor;
+}
+
+/** A shared plain object keeps a getter and a setter in hidden cells, since each is a function that has captured things. */
+export const accessorKeys = (key: unknown): string[] => [`#get ${String(key)}`, `#set ${String(key)}`];
+export const shownKey = (key: string): string => key.replace(/^#[gs]et /, "");
+
+export function withAccessorsApart(fields: [string, unknown][]): [string, unknown][] {
+  if (!fields.some(([, value]) => value instanceof Accessor)) return fields;
+  return fields.flatMap(([key, value]): [string, unknown][] => {
+    if (!(value instanceof Accessor)) return [[key, value]];
+    return [value.get, value.set].flatMap((fn, at) => (fn ? [[accessorKeys(key)[at], fn]] : []));
+  });
 }
 
 /** The value that a class's name has in a body. Its static members are its properties. */

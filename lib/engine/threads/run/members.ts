@@ -10,10 +10,10 @@ import { Group, indexOf, List, SharedFunction } from "../group.js";
 import { SharedCollection } from "../sync/collection.js";
 import { Primitive } from "../sync/primitive.js";
 import { adviceForHandle, synonymAmong } from "./advice.js";
-import { builtInFunction, sharedArrayMethod } from "./built-ins.js";
+import { builtInFunction, sharedArrayMethod, SYNTAX } from "./built-ins.js";
 import { withKey } from "./dictionaries.js";
-import { Accessor, inheritedNames } from "./instances.js";
-import { INTRINSIC, IS_HANDLE, isFixed, PARTS, running, type Callable } from "./values.js";
+import { Accessor, accessorKeys, inheritedNames, shownKey } from "./instances.js";
+import { INTRINSIC, intrinsic, IS_HANDLE, isFixed, PARTS, running, type Callable } from "./values.js";
 
 export function localMember(from: unknown, key: unknown, value: unknown): unknown {
   if (typeof value === "function" && INTRINSIC in value) return value;
@@ -88,11 +88,18 @@ export function sharedMethod(group: Group, key: unknown): unknown {
   return found instanceof Accessor ? localMember(group, key, found) : found;
 }
 
-/** A method, or a getter and a setter, that a shared object has from its class. */
-export function inheritedBy({ type }: Group, key: unknown): unknown {
-  const found = type?.prototype[key as string];
+/** A method that a shared object has from its class, or a getter and a setter. */
+export function inheritedBy({ type, members }: Group, key: unknown): unknown {
+  if (!type) {
+    const [get, set] = accessorKeys(key).map((half) => (half in members ? callerOf(half) : undefined));
+    return (get ?? set) && Object.assign(new Accessor(), { get, set });
+  }
+  const found = type.prototype[key as string];
   return isFixed(found) || typeof found === "string" ? found : undefined;
 }
+
+const callerOf = (key: string): Callable =>
+  intrinsic((thread, args, self) => thread.call(SYNTAX.callAccessor, undefined, [self, key, args]));
 
 export const isShared = (value: unknown): value is Group | Primitive =>
   value instanceof Group || value instanceof Primitive;
@@ -112,11 +119,13 @@ function noSuchCell(group: Group, key: unknown): BuridanError {
     );
   if (inherited.includes(key as string))
     return new BuridanError(`${path}.${key} belongs to its class, and is not a cell that can be used like this.`);
+  if (!group.type && inheritedBy(group, key))
+    return new BuridanError(`${path}.${key} is a getter or a setter, and not a cell that can be used like this.`);
   if (group.name && !group.type && !group.isArray && Object.keys(members).length === 0)
     return new BuridanError(
       `${path} starts empty, and the code does not show that it gains keys. Assign to it by its full name, or use a Map.`,
     );
-  return noSuchMember(path, String(key), length ?? [...Object.keys(members), ...inherited]);
+  return noSuchMember(path, String(key), length ?? [...new Set(Object.keys(members).map(shownKey)), ...inherited]);
 }
 
 function methodOf({ path, noun, methods }: Primitive, key: unknown): Callable {

@@ -13,6 +13,7 @@ type Visit = (item: unknown, index: unknown, list: unknown) => unknown;
 type Combine = (total: unknown, item: unknown, index: number, list: List) => unknown;
 type Order = (a: unknown, b: unknown) => number;
 type Call = (...args: unknown[]) => unknown;
+type Walk = { source?: Iterator<unknown>; item?: unknown };
 
 /** For local and shared arrays alike. `i in this` skips a hole. */
 export const ARRAY_METHODS = {
@@ -276,7 +277,51 @@ export const FUNCTIONS = {
   },
   /** For `new Map(items)` and `new Set(items)`. */
   collect(Type: new (items: List) => unknown, items: List[]): unknown {
-    return new Type([...items].map((x) => (Type === (Map as unknown) ? [x[0], x[1]] : x)));
+    const all = [];
+    for (const x of items) all.push(Type === (Map as unknown) ? [x[0], x[1]] : x);
+    return new Type(all);
+  },
+  iterate(cursor: Walk, items: Iterable<unknown>): Walk {
+    cursor.source = items[Symbol.iterator]();
+    if (!cursor.source) throw new TypeError("Result of the Symbol.iterator method is not an object");
+    return cursor;
+  },
+  /** An iterator that has ended or thrown is forgotten, so that it is not closed. */
+  advance(cursor: Walk): boolean {
+    const { source } = cursor;
+    cursor.source = undefined;
+    if (!source) return false;
+    const result = source.next();
+    if (result.done) return false;
+    cursor.item = result.value;
+    cursor.source = source;
+    return true;
+  },
+  /** An error that is on its way already wins over one from closing. */
+  close({ source }: Walk, isThrowing: boolean): void {
+    if (!source || !("return" in source)) return;
+    if (!isThrowing) return void source.return?.();
+    try {
+      source.return?.();
+    } catch {
+      return;
+    }
+  },
+  /** For `yield*`. */
+  relay(source: Record<string, Call>, { how, value }: { how: string; value: unknown }): unknown {
+    if (how === "next" || how in source) return source[how](value);
+    if (how === "return") return { value, done: true };
+    if ("return" in source) source.return();
+    throw new TypeError("The iterator does not provide a 'throw' method.");
+  },
+  /** The `next` of an array's, a Map's or a Set's iterator. */
+  next(this: List): IteratorResult<unknown> {
+    for (const value of this) return { value, done: false };
+    return { value: undefined, done: true };
+  },
+  /** For a getter or a setter that a shared object has of its own. */
+  callAccessor(fetch: Call, owner: unknown, key: string, args: List): unknown {
+    return (fetch(owner, key) as Call).call(owner, ...args);
   },
   forEachEntry(this: Map<unknown, unknown>, f: Visit, self: unknown): void {
     for (const [key, x] of this.entries()) f.call(self, x, key, this);

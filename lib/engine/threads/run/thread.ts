@@ -29,6 +29,7 @@ import {
 } from "../operations.js";
 import { placeOf } from "../sources.js";
 import { hasMember, SYNTAX } from "./built-ins.js";
+import type { Cursor } from "./cursors.js";
 import { deleteKey, isDictionary, withKey } from "./dictionaries.js";
 import { Accessor } from "./instances.js";
 import { borrowedMethod, cellIn, inheritedBy, isShared, localMember, sharedMethod, writableLocal } from "./members.js";
@@ -65,6 +66,7 @@ export class Thread implements Request, Runner {
   idleDepth = 0;
   hasEntered = false;
   isSettingUp = false;
+  isGlancing = false;
   /** Whether a throw that nothing catches is its last step, which a trace can show. Otherwise that is an error. */
   haltsOnThrow = false;
   remarks: string[] | undefined = undefined;
@@ -205,7 +207,8 @@ export class Thread implements Request, Runner {
   store(into: Group, key: unknown, found: unknown, value: unknown): unknown {
     if (typeof found === "number" && into.isPlain && isScalar(value)) return this.request(write, found, value);
     const accessor = found === undefined && inheritedBy(into, key);
-    if (accessor instanceof Accessor && accessor.set) return this.call(accessor.set, into, [value]);
+    if (accessor instanceof Accessor && (accessor.set || !into.type))
+      return this.callSetter(accessor, into, key, value);
     const cell = cellIn(into, key);
     if (!(into instanceof List)) return this.hand(write, cell, storable(into, value));
     if (key !== "length") return this.hand(writeItem, cell, value, into);
@@ -219,6 +222,10 @@ export class Thread implements Request, Runner {
     if (isDictionary(into)) return withKey(this, into, "set", key, value);
     const accessor = (into as Record<string, unknown> | undefined)?.[key as string];
     if (!(accessor instanceof Accessor)) return (writableLocal(into, key)[key as string] = value);
+    return this.callSetter(accessor, into, key, value);
+  }
+
+  private callSetter(accessor: Accessor, into: unknown, key: unknown, value: unknown): unknown {
     if (accessor.set) return this.call(accessor.set, into, [value]);
     throw new TypeError(`Cannot set ${String(key)}, which has only a getter`);
   }
@@ -244,7 +251,8 @@ export class Thread implements Request, Runner {
     this.turn();
     // A caller with nothing left to do is dropped, so that retrying by recursion is a finite loop.
     const caller = parts.code.listing && this.frames.at(-1);
-    const tail = caller?.code.tails[caller.pc];
+    const ending = caller?.code.tails[caller.pc];
+    const tail = ending && !hasHandler(caller!) && ending;
     if (tail) this.frames.pop();
     this.push(fn, parts, self, args, tail ? caller!.discards || tail === "discarded" : false);
     return PAUSE;
@@ -344,13 +352,19 @@ export class Thread implements Request, Runner {
   /** Goes to the nearest handler. Our own errors are about the program, so it cannot catch them. */
   private unwind(error: unknown): void {
     if (error instanceof BuridanError) throw error.place ? error : new BuridanError(error.problem, this.place());
-    const depth = this.frames.findLastIndex(({ code, pc }) => code.handlers[pc] !== undefined);
+    const depth = this.frames.findLastIndex(hasHandler);
     if (depth < 0) throw error;
     const frame = this.frames[depth];
     this.frames.length = depth + 1;
     frame.pc = frame.code.handlers[frame.pc]!;
     this.caught = error;
   }
+}
+
+/** One that would only close iterators does not count while none is open. */
+function hasHandler({ code, pc, r }: Frame): boolean {
+  if (code.handlers[pc] === undefined) return false;
+  return code.closes[pc]?.some((register) => (r[register] as Cursor | undefined)?.source) ?? true;
 }
 
 /** An object of the heap goes by its class, since its number may change. */

@@ -43,6 +43,8 @@ export interface Code {
   sites: (Site | undefined)[];
   targets: number[];
   handlers: (number | undefined)[];
+  /** Set where a handler only closes iterators: the registers that may have those. */
+  closes: (number[] | undefined)[];
   /** Set where nothing follows an instruction but returning its value, or returning nothing. */
   tails: ("returned" | "discarded" | undefined)[];
   /** The reader's variables, each with the stretch of text in which it has its register. */
@@ -71,6 +73,9 @@ export interface ClosureParts {
 
 /** What an intrinsic may do with the thread that calls it. */
 export interface Runner {
+  readonly frames: Frame[];
+  /** Its last request. */
+  readonly op: Operation;
   /** How many atomic blocks it is inside. */
   atomicDepth: number;
   /** How many `t.idle` blocks it is inside. Blocked there, it has no need to go on. */
@@ -79,13 +84,15 @@ export interface Runner {
   hasEntered: boolean;
   /** Whether it runs `shared`, before there is any memory. */
   readonly isSettingUp: boolean;
+  /** Whether it runs a method for a condition. */
+  readonly isGlancing: boolean;
   /** Undefined in an engine that has no heap. */
   readonly allocator: { heap: object; expectLoan?(): void } | undefined;
   readonly frames: Frame[];
   /** Where `console.log` leaves its words, if anyone will read them. */
   remarks: string[] | undefined;
-  /** `chained(step, owner, args)` calls a method, and then gives its owner. For `onCopy`, see the prelude. */
-  readonly syntax: { chained: Callable; onCopy: Callable };
+  /** `chained(step, owner, args)` calls a method, and then gives its owner. For the others, see the prelude. */
+  readonly syntax: Record<"chained" | "onCopy" | "iterate" | "advance", Callable>;
   /** Where it is in the reader's own code. */
   site(): Site | undefined;
   request(op: Operation, cell?: number, value?: Value, extra?: Value): typeof PAUSE;
@@ -96,6 +103,8 @@ export interface Runner {
   get(from: unknown, key: unknown): unknown;
   set(into: unknown, key: unknown, value: unknown): unknown;
   call(fn: Callable, self: unknown, args: unknown[]): unknown;
+  return(value: unknown): void;
+  turn(): void;
   callWithoutSteps(fn: Callable, self: unknown, args: unknown[]): unknown;
 }
 

@@ -8,6 +8,7 @@ import { findNodeAt } from "acorn-walk";
 import { didYouMean } from "../../../core/nearest.js";
 import { quote } from "../../../core/options.js";
 import { pathTo } from "../../../core/strict.js";
+import { NO_GENERATOR_BODY } from "../run/generators.js";
 import { isFunction, keyOf, methodOf, type Reading } from "./reading.js";
 
 export interface Slip {
@@ -42,11 +43,18 @@ export function misuseIn(reading: Reading, node: AnyNode): Slip | undefined {
     case "AssignmentExpression":
       return ["=", "??=", "||=", "&&=", "+="].includes(node.operator) ? undefined : asValue(node.right);
     case "CallExpression":
-      return asValue(testIn(reading, node)) ?? silentTest(node) ?? emptyAssertion(reading, node);
+      return (
+        asValue(testIn(reading, node)) ??
+        silentTest(node) ??
+        emptyAssertion(reading, node) ??
+        generatorAsBlock(reading, node)
+      );
     case "MemberExpression":
       return missingMember(reading, node);
     case "ExpressionStatement":
-      return uncalled(reading, node.expression, ["operation", "function"]);
+      return (
+        uncalled(reading, node.expression, ["operation", "function"]) ?? droppedGenerator(reading, node.expression)
+      );
     case "ReturnStatement":
       return node.argument ? uncalled(reading, node.argument, ["operation"]) : undefined;
     case "ArrowFunctionExpression":
@@ -74,6 +82,24 @@ function uncalled(reading: Reading, node: AnyNode, kinds: string[]): Slip | unde
   if (isFunction(end)) return { node: end, problem: "this function is never called. Write what it computes instead." };
   const text = reading.textOf(end);
   return { node: end, problem: `${text} is named here, but not called. Write ${text}(…).` };
+}
+
+function isGenerator(reading: Reading, node: AnyNode): boolean {
+  const fn = reading.meaningOf(node)?.text?.node;
+  return isFunction(fn) && fn.generator;
+}
+
+function droppedGenerator(reading: Reading, node: AnyNode): Slip | undefined {
+  if (node.type !== "CallExpression" || !isGenerator(reading, node.callee)) return undefined;
+  return { node, problem: `this makes a generator, and never runs it. Loop over it, or leave out its * and yield.` };
+}
+
+/** As in `t.atomic(function* () { … })`. */
+function generatorAsBlock(reading: Reading, call: CallExpression): Slip | undefined {
+  const [block] = call.arguments;
+  if (!block || !/^(atomic|critical|idle|spawn)$/.test(methodOf(call)) || !isGenerator(reading, block))
+    return undefined;
+  return reading.meaningOf(call.callee)?.kind === "operation" ? { node: block, problem: NO_GENERATOR_BODY } : undefined;
 }
 
 function usedAsValue(reading: Reading, node: AnyNode): Slip | undefined {
