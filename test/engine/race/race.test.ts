@@ -24,6 +24,40 @@ test.each([
   expect(view(result)["text/plain"]).toContain(`Node ${process.versions.node}`);
 });
 
+test("generators and a local object's getter run on real threads, and a shared one's is refused", async () => {
+  function* holding(m) {
+    m.lock();
+    try {
+      yield {
+        get step() {
+          return 1;
+        },
+      };
+    } finally {
+      m.unlock();
+    }
+  }
+  function add(s) {
+    for (const { step } of holding(s.m)) return (s.n += step);
+  }
+  const spec = { uses: { holding }, threads: [add, add] };
+  const { outcomes } = await race(program({ ...spec, shared: () => ({ m: mutex(), n: 0 }) }), {
+    ...UNHURRIED,
+    trials: 20,
+  });
+  expect(outcomes.map(({ shared }) => shared.n)).toEqual([2]);
+  const watched = program({
+    shared: () => ({
+      n: 0,
+      get twice() {
+        return 2 * this.n;
+      },
+    }),
+    threads: [(s) => s.twice],
+  });
+  await expect(race(watched)).rejects.toThrow(/heap|function/);
+});
+
 test("re-entrant locks, timeouts, remarks and sets run on real threads", async () => {
   function visit(s, t) {
     s.m.lock();
