@@ -73,7 +73,6 @@ export interface ClosureParts {
 
 /** What an intrinsic may do with the thread that calls it. */
 export interface Runner {
-  readonly frames: Frame[];
   /** Its last request. */
   readonly op: Operation;
   /** How many atomic blocks it is inside. */
