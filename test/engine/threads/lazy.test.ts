@@ -165,6 +165,12 @@ describe("a shared object's own getter and setter", () => {
     expect((await on(source, (one) => check(one, { memory: "pso" }))).verdict).toBe("holds");
   });
 
+  test("still work after a compare-and-swap, whether or not that has stored the object", async () => {
+    const body = `let n = 0; const box = { get next() { return ++n; } }, g = (function* () { yield box.next; })();
+      t.compareExchange(s, "top", t.choose([null, 1]), box); t.assert(box.next === 1 && g.next().value === 2 && n === 2);`;
+    expect((await on(alone(body))).verdict).toBe("holds");
+  });
+
   test("leave a lock's thread free to stay outside", async () => {
     const source = `lock({ shared: () => ({ turn: 0, get whose() { return this.turn; } }),
       thread(s, t) { while (s.whose !== t.id); t.critical(); s.turn = 1 - t.id; } })`;
