@@ -26,6 +26,8 @@ export interface Source {
   js: string;
   /** For a cell: what stack traces call it. */
   script?: string;
+  /** Its functions and classes run with markers in them, so one that has none is not from here, whatever its text. */
+  isMarked?: boolean;
   /** For a file: how to get what each name at its top stands for. It is not enumerable, so no copy has it. */
   readonly topLevel?: [name: string, get: () => unknown][];
 }
@@ -75,7 +77,7 @@ export function registration(source: Source, names?: string[]): string {
 }
 
 /** A directive, since bundlers keep those while they drop comments. */
-export function markerFor(source: Source, node: FunctionNode): string {
+export function markerFor(source: Source, node: Node): string {
   return `"buridan ${node.start} ${source.file}";`;
 }
 
@@ -186,18 +188,24 @@ export function placeInStack(error: unknown, caller: string, { source, node }: L
 }
 
 /** The text has the markers of the functions inside it too, and those start later. */
-function byMarker(text: string): (LocatedFunction & { text: string }) | undefined {
+function firstMarkerIn(text: string): { source?: Source; start: number } {
   const markers = [...text.matchAll(/["']buridan (\d+) (.+?)["'](?=;|\s*\})/g)];
   const [, start, file] = markers.sort((a, b) => Number(a[1]) - Number(b[1]))[0] ?? [];
-  const source = remembered.findLast((candidate) => candidate.file === file);
-  const match = source && functionsIn(source).find(({ node }) => node.start === Number(start));
+  return { source: remembered.findLast((candidate) => candidate.file === file), start: Number(start) };
+}
+
+function byMarker(text: string): (LocatedFunction & { text: string }) | undefined {
+  const { source, start } = firstMarkerIn(text);
+  const match = source && functionsIn(source).find(({ node }) => node.start === start);
   return match && { source, ...match };
 }
 
+const sourcesWith = (text: string): Source[] => remembered.filter(({ js, isMarked }) => !isMarked && js.includes(text));
+
 /** Newest first: a cell that was run again has replaced its earlier self. */
 function byText(text: string): LocatedFunction | undefined {
-  for (const source of remembered.toReversed()) {
-    const match = source.js.includes(text) && parsable(source).find((candidate) => candidate.text === text);
+  for (const source of sourcesWith(text).reverse()) {
+    const match = parsable(source).find((candidate) => candidate.text === text);
     if (match) return { source, node: match.node };
   }
   return undefined;
@@ -208,21 +216,19 @@ export function candidatesFor(fn: (...args: never[]) => unknown): LocatedFunctio
   const text = ownText(fn);
   const marked = byMarker(text);
   if (marked) return [marked];
-  return remembered
-    .filter(({ js }) => js.includes(text))
-    .flatMap((source) => parsable(source).flatMap((one) => (one.text === text ? [{ source, node: one.node }] : [])));
+  return sourcesWith(text).flatMap((source) =>
+    parsable(source).flatMap((one) => (one.text === text ? [{ source, node: one.node }] : [])),
+  );
 }
 
 /** Every place that a class may come from, newest first. Where no host has loaded it, that is its own text. */
 export function candidatesForClass(type: (...args: never[]) => unknown): LocatedClass[] {
   const text = ownText(type);
-  const marked = byMarker(text);
-  const around =
-    marked &&
-    classesIn(marked.source).find(({ node }) => node.start <= marked.node.start && marked.node.end <= node.end);
+  const { source: home, start } = firstMarkerIn(text);
+  const around = home && classesIn(home).find(({ node }) => node.start <= start && start < node.end);
   if (around) return [around];
   const hasText = ({ source, node }: LocatedClass): boolean => source.js.slice(node.start, node.end) === text;
-  const found = remembered.filter(({ js }) => js.includes(text)).flatMap((source) => classesIn(source).filter(hasText));
+  const found = sourcesWith(text).flatMap((source) => classesIn(source).filter(hasText));
   return found.length > 0
     ? found.reverse()
     : classesIn({ file: type.name || "class", text, js: `(${text})` }).filter(hasText);

@@ -11,8 +11,17 @@ import MagicString from "magic-string";
 import { transform } from "sucrase";
 import { BuridanError } from "../../core/errors.js";
 import { afterArrow, withPeepholes } from "./peepholes.js";
-import { namesAtTop } from "./scopes.js";
-import { functionsIn, isOutOfStack, markerFor, parsable, registration, TOO_DEEP, type Source } from "./sources.js";
+import { isWithin, namesAtTop } from "./scopes.js";
+import {
+  classesIn,
+  functionsIn,
+  isOutOfStack,
+  markerFor,
+  parsable,
+  registration,
+  TOO_DEEP,
+  type Source,
+} from "./sources.js";
 
 /** Strips types. A host that evaluates `js` itself first hands the result to `rememberSource`. */
 export function transpile(original: string, file: string): Source {
@@ -42,21 +51,25 @@ export function transpileModule(
   file: string,
   { forBundlers = false, isLibrary = false } = {},
 ): string {
-  const source = transpile(original.replace(/^#!/, "//"), file);
+  const source = { ...transpile(original.replace(/^#!/, "//"), file), isMarked: forBundlers };
   // Code that cannot be parsed is left for its host, which will say why.
   const isPlain = isLibrary || parsable(source).length === 0;
-  const js = forBundlers ? marked(source) : isPlain ? source.js : withPeepholes(source).toString();
-  return registration(source, isLibrary ? undefined : namesAtTop(source)) + js;
+  const js = isPlain ? new MagicString(source.js) : withPeepholes(source);
+  if (forBundlers) addMarkers(js, source);
+  return registration(source, isLibrary ? undefined : namesAtTop(source)) + js.toString();
 }
 
-function marked(source: Source): string {
-  const js = new MagicString(source.js);
+/** A marker is a directive, so it goes before any peephole. */
+function addMarkers(js: MagicString, source: Source): void {
   for (const { node } of functionsIn(source)) {
     const marker = markerFor(source, node);
-    if (node.body.type === "BlockStatement") js.appendLeft(node.body.start + 1, marker);
-    else js.appendRight(afterArrow(source.js, node), `{${marker}return(`).appendLeft(node.end, ")}");
+    if (node.body.type === "BlockStatement") js.prependLeft(node.body.start + 1, marker);
+    else js.prependLeft(afterArrow(source.js, node), `{${marker}return(`).appendLeft(node.end, ")}");
   }
-  return js.toString();
+  // A class is found by the markers in it, and it may have only fields.
+  for (const { node } of classesIn(source))
+    if (!functionsIn(source).some((inner) => isWithin(inner.node, node)))
+      js.appendLeft(node.body.start + 1, `static[Symbol.for("buridan.marker")](){${markerFor(source, node)}}`);
 }
 
 /** Code without its types, comments, spacing, commas and semicolons. Code that cannot be read stays as it is. */

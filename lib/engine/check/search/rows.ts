@@ -10,7 +10,7 @@ const batch = new Int32Array(256);
 export class Rows {
   size = 0;
   /** The rows, one after another. */
-  packed = new Column(Int32Array);
+  packed: Column = new Column(Int32Array);
   private words: number;
   /**
    * Open addressing: a row's number plus one, or 0 for an empty place. The bits that a number
