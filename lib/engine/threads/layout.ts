@@ -190,7 +190,8 @@ export class Layout implements Neighbourhood {
     this.seen.set(value, group);
     for (const [key, inner] of fields) {
       const { changes } = this.usage;
-      const isOptional = inner === undefined && type !== undefined && changes.mayBeAssigned(key);
+      const isOptional =
+        inner === undefined && ((type !== undefined && changes.mayBeAssigned(key)) || changes.isOptional(key));
       const mayBeReplaced = isOptional || changes.mayBeReplaced(name ? key : `s.${key}`);
       group.hasOptionalField ||= inner === undefined;
       group.members[key] = this.place(inner, name ? `${name}.${key}` : key, key, mayBeReplaced);

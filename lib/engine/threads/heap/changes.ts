@@ -27,6 +27,8 @@ export class Changes {
   private readonly resized = new Set<string>();
   private readonly filled = new Set<string>();
   private readonly assigned = new Set<string | undefined>();
+  private readonly texts: Set<string>;
+  private optional?: Set<string>;
   /** For each variable's name: the expressions that it gets its values from, and what it adds to their names. */
   private readonly sources = new Map<string, { node: AnyNode; rename?: (name: string) => string }[]>();
 
@@ -38,6 +40,7 @@ export class Changes {
     this.sharedVariables = (maker ? nodesOf(maker) : []).flatMap((node) =>
       node.type === "VariableDeclarator" && node.id.type === "Identifier" ? [node.id.name] : [],
     );
+    this.texts = new Set(listings.map(({ source }) => source.text));
     const nodes = listings.flatMap(nodesOf);
     const functions = listings.flatMap((listing) =>
       nodesOf(listing).flatMap((node) => (isFunction(node) ? [[nameOf(listing, node), node] as const] : [])),
@@ -57,6 +60,15 @@ export class Changes {
   /** Whether some line gives a field of this name a value that does not depend on its last, as `n++` does. */
   mayBeAssigned(key: string): boolean {
     return this.assigned.has(key);
+  }
+
+  /** Whether the text says that a field of this name may have no value, as `next?: Node` and `result: undefined` do. */
+  isOptional(key: string): boolean {
+    const declaration = /([#\w$]+)\s*(?:\?\s*:|[:=](?:[\w$<>[\]\s|]*\|)?\s*undefined\b)/g;
+    this.optional ??= new Set(
+      [...this.texts].flatMap((text) => [...text.matchAll(declaration)].map(([, name]) => name)),
+    );
+    return this.optional.has(key);
   }
 
   mayBeFilled(name: string): boolean {
