@@ -6,6 +6,7 @@
  * @module
  */
 import { BuridanError } from "../../core/errors.js";
+import { OverLimit } from "../../core/limits.js";
 import { checkOptions, listOf, oneOf } from "../../core/options.js";
 import type { Condition } from "../threads/condition.js";
 import { requireDefinition, type Definition } from "../threads/define.js";
@@ -37,14 +38,21 @@ export const checkRules = {
   only: (value: unknown): string | undefined => listOf(oneOf(...PROPERTIES))([value].flat()),
 };
 
-/** Something that must never happen, and the first schedule found in which it does. */
-interface Hazard {
+/** What one finding is about. */
+interface Question {
   property: Property;
   title: string;
-  flag?: number;
+  /** The reader's own conditions. */
   written?: Condition<never>[];
-  brokenBy?(read: Reader): boolean;
   isUntested?(): boolean;
+  /** Why a condition could not be put to every state. */
+  excuse?: string;
+}
+
+/** Something that must never happen, and the first schedule found in which it does. */
+interface Hazard extends Question {
+  flag?: number;
+  brokenBy?(read: Reader): boolean;
   turns?: Turn[];
 }
 
@@ -75,54 +83,44 @@ export function decide(model: Model, only: CheckOptions["only"], budget: Budget,
 
   const search = watch(model, hazards, ledgers, waits.length + ledgers.length > 0, budget);
 
-  function finding(
-    property: Property,
-    title: string,
-    refute: () => Finding | undefined,
-    isUntested = false,
-    written: Condition<never>[] = [],
-  ): Finding {
+  function finding(question: Question, refute: () => Finding | undefined): Finding {
+    const { property, title, written = [], excuse, isUntested } = question;
     const known = earlier?.findings.find((one) => one.property === property && one.title === title && one.trace);
     const failure = known ?? refute();
     if (failure) return failure;
     if (!isExhaustive(model, search)) return unrefuted(model, property, title, "unknown");
-    const slip = written.map((condition) => unsetKeyIn(model, search, condition)).find(Boolean);
-    if (slip) return { property, title, verdict: "unknown", explanation: slip };
-    return isUntested ? untested(model, property, title) : unrefuted(model, property, title, "holds");
+    const doubt = excuse ?? written.map((condition) => unsetKeyIn(model, search, condition)).find(Boolean);
+    if (doubt) return { property, title, verdict: "unknown", explanation: doubt };
+    return isUntested?.() ? untested(model, property, title) : unrefuted(model, property, title, "holds");
   }
 
   const findings = [
-    ...hazards.map(({ property, title, turns, isUntested, written }) =>
-      finding(
-        property,
-        title,
-        () => turns && refuted(property, title, walk(model, turns).trace()),
-        isUntested?.(),
-        written,
-      ),
+    ...hazards.map(({ turns, ...hazard }) =>
+      finding(hazard, () => turns && refuted(hazard.property, hazard.title, walk(model, turns).trace())),
     ),
-    ...waits.map((property) => finding(property, titleOf(model, property), () => endlessWait(model, search, property))),
+    ...waits.map((property) =>
+      finding({ property, title: titleOf(model, property) }, () => endlessWait(model, search, property)),
+    ),
     ...ledgers.map((ledger) =>
-      finding(
-        "progress",
-        ledger.promise.title,
-        () => brokenPromise(model, search, ledger),
-        !ledger.wasEverDue,
-        ledger.promise.written,
+      finding({ ...ledger.promise, property: "progress", isUntested: () => !ledger.wasEverDue }, () =>
+        brokenPromise(model, search, ledger),
       ),
     ),
   ];
   return summarise(model, search, findings, only !== undefined);
 }
 
-function mentions({ definition }: Model, word: string): boolean {
-  return definition.listings.some(({ source, node }) => source.js.slice(node.start, node.end).includes(word));
+function mentions({ definition }: Model, words: RegExp): boolean {
+  return definition.listings.some(({ source, node }) => words.test(source.js.slice(node.start, node.end)));
 }
+
+/** A cell or a method of the reader's that is called `critical` does not make one. */
+const hasCriticalSection = (model: Model): boolean =>
+  mentions(model, /\bt\s*\.critical\b/) || model.automata.some(({ kindsSeen }) => kindsSeen.has("enter"));
 
 function hazardsOf(model: Model): Hazard[] {
   // A lock that lets nobody in does exclude. One that has no critical section is not yet a lock.
-  const isUntested = (): boolean =>
-    model.isLock && !mentions(model, "critical") && !model.automata.some(({ kindsSeen }) => kindsSeen.has("enter"));
+  const isUntested = (): boolean => model.isLock && !hasCriticalSection(model);
   return [
     { property: "mutualExclusion", title: titleOf(model, "mutualExclusion"), flag: COLLIDES, isUntested },
     { property: "assertions", title: titleOf(model, "assertions"), flag: FAILS_ASSERTION },
@@ -141,6 +139,19 @@ function watch(model: Model, hazards: Hazard[], ledgers: Ledger[], keepEdges: bo
     open--;
   }
 
+  /** One condition may count on another, as a walk along a list counts on "no cycle". Its error must not hide the cause. */
+  function isBroken(hazard: Hazard, read: Reader): boolean {
+    try {
+      return hazard.brokenBy!(read);
+    } catch (error) {
+      if (!(error instanceof BuridanError) || error instanceof OverLimit) throw error;
+      const cause = conditions.find((other) => other.turns && other.brokenBy!(read));
+      if (!cause) throw error;
+      hazard.excuse = `Where "${cause.title}" is false, ${error.problem}`;
+      return false;
+    }
+  }
+
   return search.run(
     {
       keepEdges,
@@ -154,7 +165,7 @@ function watch(model: Model, hazards: Hazard[], ledgers: Ledger[], keepEdges: bo
         if (conditions.length + ledgers.length === 0) return;
         const read: Reader = (slot) => search.states.value(state, slot);
         for (const hazard of conditions)
-          if (!hazard.turns && hazard.brokenBy!(read)) found(hazard, search.turnsTo(state));
+          if (!hazard.turns && !hazard.excuse && isBroken(hazard, read)) found(hazard, search.turnsTo(state));
         for (const ledger of ledgers) ledger.noteNext(read);
       },
     },
@@ -172,8 +183,8 @@ function summarise(model: Model, search: Search, findings: Finding[], wereAskedF
   // These get a line of the report only if they fail.
   const isMinor = {
     exits: true,
-    assertions: !mentions(model, "assert"),
-    mutualExclusion: !model.isLock && !mentions(model, "critical"),
+    assertions: !mentions(model, /assert/),
+    mutualExclusion: !model.isLock && !hasCriticalSection(model),
   };
   const isMoot = ({ property, verdict }: Finding): boolean =>
     !wereAskedFor && verdict !== "fails" && isMinor[property as keyof typeof isMinor];

@@ -46,6 +46,13 @@ describe("a property that no run tests", () => {
     expect(check(ending(body), { only: "final" })).toMatchObject({ verdict: "unknown", final: "unknown" });
   });
 
+  test("is mutual exclusion, where the only thing called critical is a cell", () => {
+    const [shared, thread] = [() => ({ critical: 0 }), (s) => (s.critical = 1)];
+    expect(check(lock({ shared, thread })).mutualExclusion).toBe("unknown");
+    const { findings } = check(program({ shared, threads: [thread, thread] }));
+    expect(findings.map(({ property }) => property)).not.toContain("mutualExclusion");
+  });
+
   test("is the mutual exclusion of a lock with no critical section", () => {
     const hollow = lock({ shared: () => ({ x: 0 }), thread: (s) => (s.x = 1) });
     expect(check(hollow)).toMatchObject({ verdict: "fails", mutualExclusion: "unknown" });
