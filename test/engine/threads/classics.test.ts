@@ -2,15 +2,20 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import * as buridan from "buridan";
+import { moduleOf } from "../../../lib/cli/bundled/loader.js";
 import { CellRunner } from "../../../lib/notebook/runner.js";
 
 const sourceOf = (name) => readFileSync(new URL(`classics/${name}.ts`, import.meta.url), "utf8");
 
+/** As a cell, and as a file, which the command line and the judges load in their own way. */
 async function checked(source, options = {}) {
   const runner = new CellRunner(async () => buridan);
   try {
     const { value } = await runner.run(source.replace("export default ", ""), "cell");
-    return buridan.check(value, options);
+    const [inCell, inFile] = [value, moduleOf("classic.ts", source).default].map((one) => buridan.check(one, options));
+    const summary = ({ states, findings }) => [states, findings.map(({ verdict }) => verdict)];
+    expect(summary(inFile)).toEqual(summary(inCell));
+    return inCell;
   } finally {
     runner.retire();
   }
@@ -40,6 +45,16 @@ test.each([
   ["snapshot"],
   ["consensus"],
   ["barz-semaphore"],
+  ["dining-savages"],
+  ["unisex-bathroom"],
+  ["szymanski"],
+  ["lock-free-list"],
+  ["simpson-four-slot"],
+  ["chang-roberts"],
+  ["counting-network"],
+  ["futex-mutex"],
+  ["two-phase-commit"],
+  ["jacobi"],
 ])("%s is right", async (name, options = {}) => {
   expect((await checked(sourceOf(name), options)).verdict).toBe("holds");
 });
@@ -62,7 +77,14 @@ test.each([
   ["pool-leak", "deadlockFree"],
   ["vector-compound", "assertions"],
   ["covering-condition", "deadlockFree"],
-  ["tricolour-gc", "verdict"],
+  ["tricolour-gc", "invariants"],
+  ["sushi-bar", "invariants"],
+  ["taxi-dispatcher", "deadlockFree"],
+  ["hazard-pointers", "assertions"],
+  ["stm-write-skew", "invariants"],
+  ["log-service-shutdown", "final"],
+  ["strict-alternation", "deadlockFree"],
+  ["union-find", "invariants"],
 ])("%s fails %s", async (name, property) => {
   expect((await checked(sourceOf(name)))[property]).toBe("fails");
 });
@@ -80,6 +102,16 @@ test.each([
   ["future-cancel", "this.mon.broadcast();", "", "deadlockFree"],
   ["consensus", /t\.compareExchange\(.*?\) ===/, "this.winner ===", "final"],
   ["barz-semaphore", "--count > 0", "--count >= 0", "assertions"],
+  ["dining-savages", "s.fullPot.acquire();", "", "invariants"],
+  ["unisex-bathroom", "++this.#counter === 1", "++this.#counter === 2", "invariants"],
+  ["szymanski", "flag.slice(0, self)", "flag.slice(0, 0)", "assertions"],
+  ["lock-free-list", "current[1] === expectedMark", "true", "final"],
+  ["simpson-four-slot", "not(this.slot[pair])", "this.slot[pair]", "assertions"],
+  ["chang-roberts", "msg.uid > me", "msg.uid < me", "final"],
+  ["counting-network", /this\.lock\.(un)?lock\(\);/g, "", "final"],
+  ["futex-mutex", "f.val !== expected", "false", "deadlockFree"],
+  ["two-phase-commit", ".every(Boolean)", ".some(Boolean)", "invariants"],
+  ["jacobi", "s.phase.wait();", "", "final"],
 ])("%s is not right without %s", async (name, line, slip, property) => {
   expect((await checked(sourceOf(name).replace(line, slip)))[property]).toBe("fails");
 });
@@ -89,6 +121,26 @@ test.each([
   ["tricolour-gc", "a.left = null;", "a.left!.shade(); a.left = null;"],
 ])("%s is right once %s is %s", async (name, slip, line) => {
   expect((await checked(sourceOf(name).replace(slip, line))).verdict).toBe("holds");
+});
+
+test("a condition that fails to return only where an invariant is false does not hide that invariant", async () => {
+  const source = sourceOf("union-find");
+  expect((await checked(source)).findings[1]).toMatchObject({
+    verdict: "unknown",
+    explanation: expect.stringMatching(/^Where "parents form a forest" is false, the final condition does not return/),
+  });
+  await expect(checked(source.replace("s.sets.isForest()", "s.sets.parent[2] === 2"))).rejects.toThrow(/not return/);
+});
+
+test.each([
+  ["a class that has only fields", "class Door { m = mutex(); }", "null", "s.x = new Door(); s.x.m.lock()"],
+  ["a field that is said to be undefined", "", "undefined", "s.x ??= 1"],
+  ["an optional field", "class Tree { left?: Tree; go() {} }", "new Tree()", "t.assert(!s.x.left)"],
+  ["a field whose type allows undefined", "class Slot { n: number | undefined; }", "new Slot()", "t.assert(!s.x.n)"],
+])("%s is taken", async (_title, top, first, body) => {
+  const source = `import { mutex, program } from "buridan"; ${top}
+    export default program({ shared: () => ({ x: ${first} }), threads: { a(s, t) { ${body}; } } })`;
+  expect((await checked(source)).verdict).toBe("holds");
 });
 
 test("double-checked locking is right if the object is filled in first, but not under PSO", async () => {
@@ -103,6 +155,7 @@ test("double-checked locking is right if the object is filled in first, but not 
 test.each([
   ["Int32Array.of(1)", "s.x[0]++", /typed array.*plain one/],
   ["new (class A { toString() { return 'a'; } })()", "console.log('' + s.x)", /call its toString/],
+  ["[0][1]", "s.x++", /starts as undefined.*first value/],
   ["1n", "s.x++", /BigInt.*Use a number/],
   ["{}", "s['x' + ''][t.id] = 1", /starts empty.*use a Map/],
   ["{}", "s.x.a = 0; t.add(s.x, 'a', 1)", /no cell for t.add/],
@@ -111,6 +164,6 @@ test.each([
   ["monitor({ conditions: ['a', 'b'] })", "s.x.enter(); s.x.wait()", /name the condition.*"a", "b"/],
 ])("the refusal of %s names the remedy", async (first, body, message) => {
   const source = `import { monitor, program } from "buridan";
-    program({ shared: () => ({ x: ${first} }), threads: { a(s, t) { ${body}; } } })`;
+    export default program({ shared: () => ({ x: ${first} }), threads: { a(s, t) { ${body}; } } })`;
   await expect(checked(source)).rejects.toThrow(message);
 });
