@@ -3,7 +3,7 @@
  * Neither takes any simulated time.
  * @module
  */
-import { addressesIn, type Address, type Kind } from "../threads/heap/address.js";
+import { addressesIn, addressOf, type Address, type Kind } from "../threads/heap/address.js";
 import type { Heap } from "../threads/heap/heap.js";
 import { visitLocals, type Allocator } from "../threads/heap/publish.js";
 import type { Layout, Stored } from "../threads/layout.js";
@@ -63,7 +63,7 @@ export class Collector implements Allocator {
 
   private heldBy({ frames, op, cell, value, extra }: Thread): Address[] {
     const values: unknown[] = [op, this.heap.ownerOf(cell)?.object, value, extra];
-    visitLocals(frames, (one) => (values.push(one), one));
+    visitLocals(frames, (one) => (addressOf(one) && values.push(one), one));
     return addressesIn(values);
   }
 }

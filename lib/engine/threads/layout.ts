@@ -13,16 +13,7 @@ import { quote } from "../../core/options.js";
 import { anatomyOf, fieldsOf, refuseAccessors } from "./classes.js";
 import { Group, List, noMembers, type Member } from "./group.js";
 import { Changes } from "./heap/changes.js";
-import {
-  canMove,
-  ofArray,
-  ofBlueprint,
-  ofCollection,
-  ofFields,
-  ofFunction,
-  ofVariable,
-  type Makeup,
-} from "./heap/designs.js";
+import { ofArray, ofBlueprint, ofCollection, ofFields, ofFunction, ofVariable, type Makeup } from "./heap/designs.js";
 import { Heap } from "./heap/heap.js";
 import { moveToHeap, type Allocator } from "./heap/publish.js";
 import { isRecord, isScalar, type Scalar, type Stored } from "./operations.js";
@@ -167,7 +158,7 @@ export class Layout implements Neighbourhood {
     this.usage.inspect?.(value);
     if (partsOfFunction(value)) return this.addPointer(name, value);
     if (typeof value !== "object") throw unsharable(value, `s.${name}`);
-    const isPinned = value instanceof Blueprint && !canMove(value);
+    const isPinned = value instanceof Blueprint && !value.recipe;
     if (this.seen.has(value) || (mayBeReplaced && !isPinned)) return this.addPointer(name, value);
     if (value instanceof Blueprint) return this.placePrimitive(value, value, name);
     const isDictionary = isEmptyRecord(value) && this.usage.changes.mayBeFilled(part);
@@ -273,10 +264,10 @@ export class Layout implements Neighbourhood {
     if (isCollection(value) || isEmptyRecord(value)) return ofCollection(value);
     if (value instanceof Box) return ofVariable(value);
     if (partsOfFunction(value)) return ofFunction(value as object, partsOfFunction(value)!);
-    if (value instanceof Blueprint && canMove(value)) return ofBlueprint(value);
+    if (value instanceof Blueprint && value.recipe) return ofBlueprint(value);
     if (value instanceof Blueprint)
       throw new BuridanError(
-        "a channel or a similar primitive cannot be in the heap. Make it a member of s, and refer to that.",
+        "a future, a wire or a similar primitive cannot be in the heap. Make it a member of s, and refer to that.",
       );
     const { type, fields } = this.partsOf(value, path);
     for (const [key, inner] of fields)

@@ -8,10 +8,12 @@
  */
 import { BuridanError } from "../../core/errors.js";
 import { checkOptions, wholeNumber } from "../../core/options.js";
+import { identity } from "../../engine/check/search/system.js";
 import { compileLibraryCode } from "../../engine/threads/compile/functions.js";
 import type { Operation, Result, World } from "../../engine/threads/operations.js";
 import { intrinsic, operation, type Callable } from "../../engine/threads/run/values.js";
 import { pack, plain, unpack, written } from "../../engine/threads/sync/messages.js";
+import type { Parcel } from "../../engine/threads/sync/parcel.js";
 import { blueprint, Primitive, type Cells, type Home } from "../../engine/threads/sync/primitive.js";
 
 export interface LossyWire<Message = unknown> {
@@ -49,9 +51,7 @@ const hidden = {
   put: intrinsic((thread, [wire, message]) => thread.request(wireOf(wire).sending, wireOf(wire).cell, pack(message))),
   take: intrinsic((thread, [wire]) => thread.request(wireOf(wire).receiving, wireOf(wire).cell)),
   poll: intrinsic((thread, [wire]) => thread.request(wireOf(wire).polling, wireOf(wire).cell)),
-  open: intrinsic((_thread, [wire, text]) =>
-    typeof text === "string" ? unpack(text, wireOf(wire).layout) : undefined,
-  ),
+  open: intrinsic((_thread, [wire, message]) => (message ? unpack(message as Parcel, wireOf(wire).layout) : undefined)),
 };
 
 const METHODS = {
@@ -79,20 +79,20 @@ class SharedWire extends Primitive {
     this.lossesCell = home.addCell(0);
     this.sending = this.operation({
       kind: "send",
-      perform: (world, { value }) => this.send(world, value as string),
-      describe: (name, { value }) => `sends ${this.written(value as string)} on ${name}`,
+      perform: (world, { value }) => this.send(world, value as Parcel),
+      describe: (name, { value }) => `sends ${this.written(value as Parcel)} on ${name}`,
     });
     const taking = {
       kind: "receive",
       perform: (world: World) => this.take(world),
       describe: (name: string, _request: unknown, result: Result) =>
-        typeof result === "string" ? `receives ${this.written(result)} from ${name}` : `times out on ${name}`,
+        result ? `receives ${this.written(result as Parcel)} from ${name}` : `times out on ${name}`,
     } as const;
     this.polling = this.operation(taking);
     this.receiving = this.operation({ ...taking, enabled: (world) => this.messages(world).length > 0 });
   }
 
-  private send(world: World, message: string): undefined {
+  private send(world: World, message: Parcel): undefined {
     const { lossesInARow, capacity = CAPACITY } = this.options;
     const messages = this.messages(world);
     const losses = world.get(this.lossesCell) as number;
@@ -100,7 +100,8 @@ class SharedWire extends Primitive {
     if (messages.length === capacity) {
       world.say?.(`${sends}, which is full and loses it`);
       // One more copy of the last message shows the receiver nothing new, and any protocol that repeats would send it.
-      if (this.options.capacity === undefined && message !== messages.at(-1)) this.#hasOverflowed = true;
+      if (this.options.capacity === undefined && identity(message) !== identity(messages.at(-1)))
+        this.#hasOverflowed = true;
     } else if (losses !== lossesInARow && world.choose(2) === 1) {
       // Without a limit there is nothing to count, and a count that grew for ever would never let the search end.
       if (lossesInARow !== undefined) world.set(this.lossesCell, losses + 1);
@@ -119,22 +120,22 @@ class SharedWire extends Primitive {
     );
   }
 
-  private take(world: World): string | undefined {
+  private take(world: World): Parcel | undefined {
     const [oldest, ...rest] = this.messages(world);
     this.setMessages(world, rest);
     return oldest;
   }
 
-  private messages(cells: Cells): readonly string[] {
-    return cells.get(this.messagesCell) as readonly string[];
+  private messages(cells: Cells): readonly Parcel[] {
+    return cells.get(this.messagesCell) as readonly Parcel[];
   }
 
-  private setMessages(world: World, messages: string[]): void {
+  private setMessages(world: World, messages: Parcel[]): void {
     world.set(this.messagesCell, messages);
     world.set(this.cell, messages.length);
   }
 
-  private written(message: string): string {
+  private written(message: Parcel): string {
     return written(unpack(message, this.layout));
   }
 

@@ -58,6 +58,11 @@ test("generators and a local object's getter run on real threads, and a shared o
   await expect(race(watched)).rejects.toThrow(/heap|function/);
 });
 
+test("a channel that a thread makes is refused, since real threads have no heap", async () => {
+  const maker = program({ uses: { channel }, shared: () => ({}), threads: [() => channel(1).send(1)] });
+  await expect(race(maker, UNHURRIED)).rejects.toThrow("there is no heap here");
+});
+
 test("re-entrant locks, timeouts, remarks and sets run on real threads", async () => {
   function visit(s, t) {
     s.m.lock();

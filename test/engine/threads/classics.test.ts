@@ -75,6 +75,7 @@ test.each([
   ["number-range", "final"],
   ["nested-monitor", "deadlockFree"],
   ["pool-leak", "deadlockFree"],
+  ["first-response", "deadlockFree"],
   ["vector-compound", "assertions"],
   ["covering-condition", "deadlockFree"],
   ["tricolour-gc", "invariants"],
@@ -141,6 +142,11 @@ test.each([
   const source = `import { mutex, program } from "buridan"; ${top}
     export default program({ shared: () => ({ x: ${first} }), threads: { a(s, t) { ${body}; } } })`;
   expect((await checked(source)).verdict).toBe("holds");
+});
+
+test("the first response leaks no goroutine if the channel has room for the loser's", async () => {
+  const mended = sourceOf("first-response").replace("channel<string>()", "channel<string>(1)");
+  for (const memory of ["sc", "tso", "pso"]) expect((await checked(mended, { memory })).verdict).toBe("holds");
 });
 
 test("double-checked locking is right if the object is filled in first, but not under PSO", async () => {

@@ -7,6 +7,7 @@
  * @module
  */
 import { BuridanError } from "../../../core/errors.js";
+import { quote } from "../../../core/options.js";
 import * as ops from "../../threads/operations.js";
 import { isTimed } from "../../threads/sync/timed.js";
 import type { Meter } from "../meter.js";
@@ -107,7 +108,7 @@ export class Accesses {
       this.clock.countStep(task);
       const result = this.perform(task);
       if (this.failure) break;
-      seen += ` ${String(result)}`;
+      seen += ` ${quote(result)}`;
       running.resume(result);
     }
     return seen;

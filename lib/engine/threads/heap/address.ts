@@ -56,12 +56,12 @@ const places = new WeakMap<object, { address: Address; position: number }>();
 /** Undefined unless the value is, or belongs to, an object of the heap. */
 export const addressOf = (value: unknown): Address | undefined => places.get(value as object)?.address;
 
-/** A cell may hold a list of values. A frozen array is a constant of the reader's, and so one value. */
+/** A cell may hold a list of values, or of such lists. A frozen array is a constant of the reader's, and so one value. */
 export const isList = (value: unknown): value is unknown[] => Array.isArray(value) && !Object.isFrozen(value);
 
 /** What a cell's value points at, in order. */
 export const addressesIn = (value: unknown): Address[] =>
-  (isList(value) ? value : [value]).flatMap((one) => addressOf(one) ?? []);
+  (isList(value) ? value : [value]).flatMap((one) => (isList(one) ? addressesIn(one) : (addressOf(one) ?? [])));
 
 /** Gives each object's new place, which is of the same kind. */
 export type Renaming = (address: Address) => Address;

@@ -61,10 +61,6 @@ export function ofCollection(collection: Collection | Dictionary): Makeup {
   };
 }
 
-/** A channel's messages name channels by number, so it has to keep its place. */
-export const canMove = ({ recipe }: Blueprint): boolean =>
-  ["mutex", "condition", "semaphore", "monitor", "barrier"].includes(recipe?.[0] ?? "");
-
 export function ofBlueprint({ build, recipe, contents, title = recipe![0] }: Blueprint): Makeup {
   return {
     name: title,

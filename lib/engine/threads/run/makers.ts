@@ -2,8 +2,6 @@
  * `mutex()` and its like, when a thread calls them, as it does when it makes a node that has a lock of its own.
  * @module
  */
-import { BuridanError } from "../../../core/errors.js";
-import { canMove } from "../heap/designs.js";
 import { contentsOf } from "../likeness.js";
 import { barrier } from "../sync/barrier.js";
 import { channel, mailbox } from "../sync/channel.js";
@@ -21,9 +19,7 @@ export const MAKERS = new Map<unknown, Callable>(
     maker,
     intrinsic((thread, args) => {
       const made = Reflect.apply(maker, undefined, args) as Blueprint;
-      if (thread.isSettingUp) return made;
-      if (canMove(made)) return thread.share([made])[0];
-      throw new BuridanError(`a thread cannot make a ${made.recipe![0]}. Make all that are needed in shared.`);
+      return thread.isSettingUp ? made : thread.share([made])[0];
     }),
   ]),
 );

@@ -15,8 +15,9 @@ import type { ThreadCell } from "../alike.js";
 import { PENDING, type Operation, type Request, type Result, type World } from "../operations.js";
 import type { Callable } from "../run/values.js";
 import { matches, plain, unpack, written } from "./messages.js";
+import type { Parcel } from "./parcel.js";
 import { blueprint, Primitive, type Cells, type Home } from "./primitive.js";
-import { CHANNEL_METHODS, outcome, readOutcome, readPlan, type Port, type Verb } from "./select.js";
+import { CHANNEL_METHODS, outcome, readOutcome, readPlan, VERBS, type Manner, type Port, type Verb } from "./select.js";
 import type * as select from "./select.js";
 import { timed } from "./timed.js";
 import { ThreadNotes } from "./wait-queue.js";
@@ -47,14 +48,14 @@ export interface Mailbox<Message = unknown> extends Channel<Message> {
   tryReceive(...patterns: Pattern<Message>[]): Message | undefined;
 }
 
-/** A channel for `shared`, with room for `capacity` messages. With none, sender and receiver meet. */
+/** A channel with room for `capacity` messages. With none, sender and receiver meet. */
 export function channel<Message = unknown>(capacity = 0, ...extra: never[]): Channel<Message> {
   checkNoMore("channel(capacity)", extra);
   checkOptions("channel", { capacity }, { capacity: wholeNumber(0, MOST_MESSAGES) });
   return blueprint((home) => new SharedChannel(home, capacity), ["channel", capacity]);
 }
 
-/** A mailbox for `shared`. Sending to it never blocks. */
+/** A channel with room for any number of messages, so sending to it never blocks. */
 export function mailbox<Message = unknown>(...nothing: never[]): Mailbox<Message> {
   if (nothing.length > 0)
     throw new BuridanError("mailbox takes no arguments. For a bounded one, use channel(capacity).");
@@ -80,7 +81,7 @@ export class SharedChannel extends Primitive implements Port {
   private readonly offers: ThreadNotes;
   /** The outcome for each thread whose offer was taken up, and that has not run since. */
   private readonly outcomes: ThreadNotes;
-  private readonly operations = new Map<string, Operation>();
+  private readonly operations = new Map<Verb, Record<Manner, Operation>>();
 
   constructor(home: Home, capacity: number) {
     super(home, 0);
@@ -89,28 +90,30 @@ export class SharedChannel extends Primitive implements Port {
     this.bufferCell = home.addCell([]);
     this.offers = new ThreadNotes(home);
     this.outcomes = new ThreadNotes(home);
+    // All are made now, since the heap must know them to rename them.
+    for (const kind of VERBS) {
+      const atOnce = this.operation({
+        kind,
+        perform: (world, { value }) => this.follow(world, value as Parcel),
+        describe: (_name, { value }, result) => describe(readPlan(value as Parcel, this.layout), result),
+      });
+      const blocking = this.operation({
+        ...atOnce,
+        queues: true,
+        enabled: (world) => !this.offers.has(world, world.thread),
+      });
+      const inTime = timed(blocking, { giveUp: (world, { value }) => this.giveUp(world, value as Parcel) });
+      this.operations.set(kind, { atOnce, blocking, inTime });
+    }
   }
 
   /** The operation for plans whose first case is on this channel. A send or a receive is a plan of one case. */
-  operationFor(kind: Verb, mayBlock: boolean, isTimed: boolean): Operation {
-    const key = `${kind} ${mayBlock} ${isTimed}`;
-    if (!this.operations.has(key)) {
-      const op = this.operation({
-        kind,
-        ...(mayBlock && { queues: true, enabled: (world) => !this.offers.has(world, world.thread) }),
-        perform: (world, { value }) => this.follow(world, value as string),
-        describe: (_name, { value }, result) => describe(readPlan(value as string, this.layout), result),
-      });
-      this.operations.set(
-        key,
-        isTimed ? timed(op, { giveUp: (world, { value }) => this.giveUp(world, value as string) }) : op,
-      );
-    }
-    return this.operations.get(key)!;
+  operationFor(kind: Verb, manner: Manner): Operation {
+    return this.operations.get(kind)![manner];
   }
 
-  private follow(world: World, planText: string): Result {
-    const { cases, otherwise } = readPlan<SharedChannel>(planText, this.layout);
+  private follow(world: World, parcel: Parcel): Result {
+    const { cases, otherwise } = readPlan<SharedChannel>(parcel, this.layout);
     const done = this.outcomes.take(world, world.thread);
     if (done !== undefined) {
       if (readOutcome(done).message === undefined) world.say?.("goes on, its message taken");
@@ -124,12 +127,12 @@ export class SharedChannel extends Primitive implements Port {
       return outcome(chosen.index);
     }
     if (otherwise !== undefined) return outcome(otherwise);
-    for (const channel of channelsOf(cases)) channel.offers.append(world, world.thread, planText);
+    for (const channel of channelsOf(cases)) channel.offers.append(world, world.thread, parcel);
     return PENDING;
   }
 
-  private giveUp(world: World, planText: string): Result {
-    const { cases, timeout } = readPlan<SharedChannel>(planText, this.layout);
+  private giveUp(world: World, parcel: Parcel): Result {
+    const { cases, timeout } = readPlan<SharedChannel>(parcel, this.layout);
     for (const channel of channelsOf(cases)) channel.withdraw(world, world.thread);
     return outcome(timeout!);
   }
@@ -140,7 +143,7 @@ export class SharedChannel extends Primitive implements Port {
     return this.buffer(world).some((message) => this.suits(message, wanted)) || this.sender(world) !== undefined;
   }
 
-  private send(world: World, message: string): void {
+  private send(world: World, message: Parcel): void {
     const receiver = this.receiverOf(world, message);
     if (!receiver) return this.setBuffer(world, [...this.buffer(world), message]);
     takeUp(world, receiver, message);
@@ -148,7 +151,7 @@ export class SharedChannel extends Primitive implements Port {
   }
 
   /** Taking a message makes room for the next blocked sender's. With no room at all, that is the one taken. */
-  private receive(world: World, wanted: Case): string {
+  private receive(world: World, wanted: Case): Parcel {
     const sender = this.sender(world);
     if (sender) takeUp(world, sender);
     const messages = sender ? [...this.buffer(world), sender.case.message!] : this.buffer(world);
@@ -157,8 +160,8 @@ export class SharedChannel extends Primitive implements Port {
     return messages[at];
   }
 
-  private suits(message: string, { patterns = [] }: Case): boolean {
-    const fits = (pattern: string): boolean => matches(unpack(message, this.layout), unpack(pattern, this.layout));
+  private suits(message: Parcel, { patterns = [] }: Case): boolean {
+    const fits = (pattern: Parcel): boolean => matches(unpack(message, this.layout), unpack(pattern, this.layout));
     return patterns.length === 0 || patterns.some(fits);
   }
 
@@ -166,7 +169,7 @@ export class SharedChannel extends Primitive implements Port {
     return this.offer(world, (one) => one.message !== undefined);
   }
 
-  private receiverOf(world: World, message: string): Offer | undefined {
+  private receiverOf(world: World, message: Parcel): Offer | undefined {
     return this.offer(world, (one) => one.message === undefined && this.suits(message, one));
   }
 
@@ -179,8 +182,8 @@ export class SharedChannel extends Primitive implements Port {
   }
 
   private allOffers(cells: Cells): Offer[] {
-    return this.offers.entries(cells).flatMap(([thread, planText]) => {
-      const plan = readPlan<SharedChannel>(planText, this.layout);
+    return this.offers.entries(cells).flatMap(([thread, parcel]) => {
+      const plan = readPlan<SharedChannel>(parcel, this.layout);
       return plan.cases.filter(({ channel }) => channel === this).map((one) => ({ thread, plan, case: one }));
     });
   }
@@ -191,15 +194,15 @@ export class SharedChannel extends Primitive implements Port {
   }
 
   /** Leaves word for a blocked thread of how its plan ended. */
-  tell(world: World, thread: number, result: string): void {
+  tell(world: World, thread: number, result: Parcel): void {
     this.outcomes.include(world, thread, result);
   }
 
-  private buffer(cells: Cells): readonly string[] {
-    return cells.get(this.bufferCell) as readonly string[];
+  private buffer(cells: Cells): readonly Parcel[] {
+    return cells.get(this.bufferCell) as readonly Parcel[];
   }
 
-  private setBuffer(world: World, messages: string[]): void {
+  private setBuffer(world: World, messages: Parcel[]): void {
     if (messages.length > MOST_MESSAGES) {
       throw new OverLimit(
         `${this.name} now holds over ${MOST_MESSAGES.toLocaleString("en")} messages, since nothing holds its senders back. ` +
@@ -210,7 +213,7 @@ export class SharedChannel extends Primitive implements Port {
     world.set(this.cell, messages.length);
   }
 
-  written(message: string): string {
+  written(message: Parcel): string {
     return written(unpack(message, this.layout));
   }
 
@@ -238,7 +241,7 @@ export class SharedChannel extends Primitive implements Port {
   }
 
   override awaited(_cells: Cells, { value }: Request): string {
-    return wantsOf(readPlan(value as string, this.layout));
+    return wantsOf(readPlan(value as Parcel, this.layout));
   }
 
   /** What a thread that is blocked on this case waits for. */
@@ -253,7 +256,7 @@ function channelsOf(cases: Case[]): Set<SharedChannel> {
   return new Set(cases.map(({ channel }) => channel));
 }
 
-function takeUp(world: World, { thread, plan, case: taken }: Offer, message?: string): void {
+function takeUp(world: World, { thread, plan, case: taken }: Offer, message?: Parcel): void {
   for (const channel of channelsOf(plan.cases)) channel.withdraw(world, thread);
   plan.cases[0].channel.tell(world, thread, outcome(taken.index, message));
 }
@@ -264,7 +267,7 @@ function wantsOf({ cases }: Plan): string {
 
 function describe(plan: Plan, result: Result): string {
   if (result === PENDING) return `waits for ${wantsOf(plan)}`;
-  const { index, message } = readOutcome(result as string);
+  const { index, message } = readOutcome(result as Parcel);
   const taken = plan.cases.find((one) => one.index === index);
   if (!taken) return `${index === plan.timeout ? "runs out of time waiting" : "does not wait"} for ${wantsOf(plan)}`;
   const { channel } = taken;

@@ -1,14 +1,15 @@
 /**
  * What a channel carries: scalars, channels to reply on, and small arrays and records of those.
  *
- * A message travels as text. So the receiver gets a copy that shares nothing with the
- * sender's, and the checker can tell two messages apart by comparing two strings.
+ * A message travels as a parcel of text. So the receiver gets a copy that shares nothing with the
+ * sender's but its channels, and the checker can tell two messages apart by comparing them.
  * @module
  */
 import { BuridanError } from "../../../core/errors.js";
 import { quote } from "../../../core/options.js";
 import { Group } from "../group.js";
 import { isRecord, isScalar } from "../operations.js";
+import { dataIn, mentioned, wrap, type Mention, type Parcel } from "./parcel.js";
 import { Primitive, type Neighbourhood } from "./primitive.js";
 
 const MOST_PARTS = 256;
@@ -21,46 +22,45 @@ type Packed =
   | null
   | { number: string }
   | { missing: true }
-  | { primitive: number }
+  | { primitive: Mention }
   | { list: Packed[] }
   | { record: [string, Packed][] };
 
-export function pack(message: unknown): string {
+export function pack(message: unknown): Parcel {
   if (message === undefined) throw new BuridanError("a message cannot be undefined. For an empty message, send null.");
   let parts = 0;
 
-  function packed(value: unknown): Packed {
+  function packed(value: unknown, mention: (primitive: Primitive) => Mention): Packed {
     if (++parts > MOST_PARTS || (Array.isArray(value) && value.length > MOST_PARTS))
       throw new BuridanError(`this message has over ${MOST_PARTS} parts, or contains itself. Send a smaller one.`);
     if (Object.is(value, -0)) return { number: "-0" };
     if (typeof value === "number" && !Number.isFinite(value)) return { number: String(value) };
     if (isScalar(value)) return value;
     if (value === undefined) return { missing: true };
-    if (value instanceof Primitive && value.layout.primitives.includes(value))
-      return { primitive: value.layout.primitives.indexOf(value) };
+    if (value instanceof Primitive) return { primitive: mention(value) };
     if (value instanceof Group) return value.refuse();
-    if (Array.isArray(value)) return { list: Array.from(value, packed) };
-    if (isRecord(value)) return { record: Object.entries(value).map(([key, inner]) => [key, packed(inner)]) };
+    if (Array.isArray(value)) return { list: Array.from(value, (item) => packed(item, mention)) };
+    if (isRecord(value)) return { record: Object.entries(value).map(([key, inner]) => [key, packed(inner, mention)]) };
     throw new BuridanError(
       `a message or a pattern cannot hold ${quote(value)} like this. ` +
         'Make it of numbers, strings, booleans, null, channels, arrays and plain objects, as in { kind: "add", n: 1 }.',
     );
   }
 
-  return JSON.stringify(packed(message));
+  return wrap((mention) => packed(message, mention));
 }
 
-export function unpack(text: string, layout: Neighbourhood): unknown {
+export function unpack(parcel: Parcel, layout: Neighbourhood): unknown {
   function unpacked(value: Packed): unknown {
     if (isScalar(value)) return value;
     if ("number" in value) return Number(value.number);
-    if ("primitive" in value) return layout.primitives[value.primitive];
+    if ("primitive" in value) return mentioned(parcel, value.primitive, layout);
     if ("list" in value) return value.list.map(unpacked);
     if ("record" in value) return Object.fromEntries(value.record.map(([key, inner]) => [key, unpacked(inner)]));
     return undefined;
   }
 
-  return unpacked(JSON.parse(text) as Packed);
+  return unpacked(dataIn(parcel) as Packed);
 }
 
 /** A record matches if it has at least the pattern's fields, and an array if it begins as the pattern does. */
@@ -74,7 +74,7 @@ export function matches(message: unknown, pattern: unknown): boolean {
 
 /** A message as a program would write it. */
 export function written(message: unknown): string {
-  if (message instanceof Primitive) return `s.${message.name}`;
+  if (message instanceof Primitive) return message.path;
   if (Array.isArray(message)) return `[${message.map(written).join(", ")}]`;
   if (!isRecord(message)) return quote(message);
   const fields = Object.entries(message).map(([key, inner]) => `${key}: ${written(inner)}`);

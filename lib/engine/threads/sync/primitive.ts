@@ -41,7 +41,7 @@ export function homeFor(
   return { ...plot, addCell: (first) => plot.addCell(cells++ === 0 ? plot.name : undefined, first) };
 }
 
-/** The call that made a blueprint. Unlike the blueprint, it can be sent to a real thread. */
+/** The call that made a blueprint. With it, a primitive can be built again: on a real thread, or in the heap. */
 export type Recipe = [maker: string, ...args: unknown[]];
 
 /** What `shared` returns in place of a primitive. */

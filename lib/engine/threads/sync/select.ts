@@ -3,7 +3,7 @@
  *
  *     const { index, message } = t.select([{ receive: s.jobs }, { receive: s.stop }]);
  *
- * The cases become a plan, which goes to the engine as text. A plain `send` is a
+ * The cases become a plan, which goes to the engine as a parcel. A plain `send` is a
  * plan of one case, and `trySend` is the same plan with a default.
  * @module
  */
@@ -13,6 +13,7 @@ import { compileLibraryCode } from "../compile/functions.js";
 import { isRecord, NO_CELL, sleep, type Operation } from "../operations.js";
 import { intrinsic, operation, type Callable } from "../run/values.js";
 import { pack, unpack } from "./messages.js";
+import { dataIn, mentioned, wrap, type Mention, type Parcel } from "./parcel.js";
 import { Primitive, type Neighbourhood } from "./primitive.js";
 import { timeFor } from "./timed.js";
 
@@ -33,44 +34,57 @@ export type Selected<Cases extends readonly SelectCase[]> = {
 
 type Received<One> = One extends { receive: { readonly messages: readonly (infer Message)[] } } ? Message : undefined;
 
-export type Verb = "send" | "receive" | "select";
+export const VERBS = ["send", "receive", "select"] as const;
+export type Verb = (typeof VERBS)[number];
+export type Manner = "atOnce" | "blocking" | "inTime";
 
 /** What a thread needs of a channel. */
 export interface Port extends Primitive {
-  operationFor(verb: Verb, mayBlock: boolean, isTimed: boolean): Operation;
+  operationFor(verb: Verb, manner: Manner): Operation;
 }
 
 /** A send if it has a message, and otherwise a receive. Messages and patterns are packed. */
-export interface Case<Channel = Port> {
+export interface Case<Channel = Port, Message = Parcel> {
   index: number;
   channel: Channel;
-  message?: string;
-  patterns?: string[];
+  message?: Message;
+  patterns?: Message[];
 }
 
-export interface Plan<Channel = Port> {
-  cases: Case<Channel>[];
+export interface Plan<Channel = Port, Message = Parcel> {
+  cases: Case<Channel, Message>[];
   /** The index of the default. */
   otherwise?: number;
   /** The index of the case that is taken when the time is up. */
   timeout?: number;
 }
 
-export function readPlan<Channel>(text: string, { primitives }: Neighbourhood): Plan<Channel> {
-  return JSON.parse(text, (key, value) => (key === "channel" ? primitives[value] : value)) as Plan<Channel>;
+/** The same cases, with something else in place of each channel, message and pattern. */
+function converted<From, To>(cases: Case<From, From>[], convert: (part: From) => To): Case<To, To>[] {
+  return cases.map(({ index, channel, message, patterns }) => ({
+    index,
+    channel: convert(channel),
+    message: message === undefined ? undefined : convert(message),
+    patterns: patterns?.map(convert),
+  }));
 }
 
-function writePlan({ cases, otherwise, timeout }: Plan): string {
-  const numbered = cases.map((one) => ({ ...one, channel: one.channel.layout.primitives.indexOf(one.channel) }));
-  return JSON.stringify({ cases: numbered, otherwise, timeout });
+export function readPlan<Channel>(parcel: Parcel, layout: Neighbourhood): Plan<Channel> {
+  const { cases, otherwise, timeout } = dataIn(parcel) as Plan<Mention, Mention>;
+  return { cases: converted(cases, (part) => mentioned(parcel, part, layout)), otherwise, timeout } as Plan<Channel>;
 }
 
-export function outcome(index: number, message?: string): string {
-  return JSON.stringify({ index, message });
+function writePlan({ cases, otherwise, timeout }: Plan): Parcel {
+  return wrap((mention) => ({ cases: converted<Port | Parcel, Mention>(cases, mention), otherwise, timeout }));
 }
 
-export function readOutcome(text: string): { index: number; message?: string } {
-  return JSON.parse(text) as { index: number; message?: string };
+export function outcome(index: number, message?: Parcel): Parcel {
+  return wrap((mention) => ({ index, message: message && mention(message) }));
+}
+
+export function readOutcome(parcel: Parcel): { index: number; message?: Parcel } {
+  const { index, message } = dataIn(parcel) as { index: number; message?: Mention };
+  return { index, message: message === undefined ? undefined : mentioned<Parcel>(parcel, message) };
 }
 
 const FORMS = 'Each case is { receive: s.jobs }, { send: s.results, message: 1 }, { after: 50 } or "default".';
@@ -107,16 +121,14 @@ function caseOf(given: unknown, index: number): Case[] {
   if (!Array.isArray(matching))
     throw new BuridanError('matching is a list of patterns, as in matching: [{ kind: "reply" }].');
   if (matching.length > 0 && channel.noun !== "mailbox")
-    throw new BuridanError(
-      `s.${channel.name} is a channel, which gives its messages in order. To pick, use mailbox().`,
-    );
+    throw new BuridanError(`${channel.path} is a channel, which gives its messages in order. To pick, use mailbox().`);
   return [{ index, channel, patterns: matching.map(pack) }];
 }
 
 function channelOf(value: unknown, verb: string): Port {
   if (value instanceof Primitive && value.methods === CHANNEL_METHODS) return value as Port;
-  const what = value instanceof Primitive ? `the ${value.noun} s.${value.name}` : quote(value);
-  throw new BuridanError(`${verb} needs a channel or a mailbox of s, and here it has ${what}.`);
+  const what = value instanceof Primitive ? `the ${value.noun} ${value.path}` : quote(value);
+  throw new BuridanError(`${verb} needs a channel or a mailbox, and here it has ${what}.`);
 }
 
 const hidden = {
@@ -129,7 +141,7 @@ const hidden = {
     const { channel } = plan.cases[0];
     const posts = plan.cases.some((one) => one.message !== undefined && one.channel.noun === "mailbox");
     const mayBlock = plan.otherwise === undefined && !posts;
-    const op = channel.operationFor(verb as Verb, mayBlock, mayBlock && time !== null);
+    const op = channel.operationFor(verb as Verb, !mayBlock ? "atOnce" : time === null ? "blocking" : "inTime");
     return thread.request(op, channel.cell, writePlan(plan), time);
   }),
   /** Each case's channel, if it receives: all that opening the outcome needs, so the rest can be forgotten. */
@@ -138,9 +150,9 @@ const hidden = {
       ? given.map((one) => (isTimeout(one) && isOn(one) ? "after" : isRecord(one) ? one.receive : undefined))
       : [],
   ),
-  open: intrinsic((_thread, [text, sources]) => {
+  open: intrinsic((_thread, [result, sources]) => {
     // A select that had only its time to wait for has slept.
-    const { index, message } = readOutcome((text as string) ?? outcome((sources as unknown[]).indexOf("after")));
+    const { index, message } = readOutcome((result as Parcel) ?? outcome((sources as unknown[]).indexOf("after")));
     const source = (sources as Port[])[index];
     return { index, message: message === undefined ? undefined : unpack(message, source.layout) };
   }),

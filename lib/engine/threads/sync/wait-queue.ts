@@ -9,6 +9,7 @@
 import { OverLimit } from "../../../core/limits.js";
 import type { ThreadCell } from "../alike.js";
 import { PENDING, type World } from "../operations.js";
+import type { Parcel } from "./parcel.js";
 import type { Cells, Home } from "./primitive.js";
 
 const MOST_REENTRIES = 100;
@@ -155,7 +156,7 @@ export class Reentries extends ThreadList {
   }
 }
 
-/** A hidden cell that holds a line of text for each of some threads, as thread, text, thread, text…. */
+/** A hidden cell that holds a note for each of some threads, as thread, note, thread, note…. */
 export class ThreadNotes {
   readonly cell: number;
 
@@ -163,27 +164,27 @@ export class ThreadNotes {
     this.cell = home.addCell([]);
   }
 
-  entries(cells: Cells): [thread: number, text: string][] {
-    const flat = cells.get(this.cell) as readonly (number | string)[];
-    return flat.flatMap((thread, at) => (at % 2 ? [] : [[thread as number, flat[at + 1] as string]]));
+  entries(cells: Cells): [thread: number, note: Parcel][] {
+    const flat = cells.get(this.cell) as readonly (number | Parcel)[];
+    return flat.flatMap((thread, at) => (at % 2 ? [] : [[thread as number, flat[at + 1] as Parcel]]));
   }
 
   has(cells: Cells, thread: number): boolean {
     return (cells.get(this.cell) as readonly unknown[]).includes(thread);
   }
 
-  append(world: World, thread: number, text: string): void {
-    world.set(this.cell, [...this.entries(world).flat(), thread, text]);
+  append(world: World, thread: number, note: Parcel): void {
+    world.set(this.cell, [...this.entries(world).flat(), thread, note]);
   }
 
   /** For notes whose order means nothing. */
-  include(world: World, thread: number, text: string): void {
-    const entries: [number, string][] = [...this.entries(world), [thread, text]];
+  include(world: World, thread: number, note: Parcel): void {
+    const entries: [number, Parcel][] = [...this.entries(world), [thread, note]];
     world.set(this.cell, entries.sort(([a], [b]) => a - b).flat());
   }
 
   /** Removes a thread's note, and returns it. */
-  take(world: World, thread: number): string | undefined {
+  take(world: World, thread: number): Parcel | undefined {
     const entries = this.entries(world);
     const at = entries.findIndex(([own]) => own === thread);
     if (at >= 0) world.set(this.cell, entries.toSpliced(at, 1).flat());
