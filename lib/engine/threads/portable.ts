@@ -8,6 +8,7 @@ import { builtInFunction } from "./run/built-ins.js";
 import { GLOBALS } from "./run/globals.js";
 import { handleFor } from "./run/handle.js";
 import { Accessor, classOf, isClassType, type ClassType } from "./run/instances.js";
+import { makersAmong } from "./run/makers.js";
 import { PARTS, type AnyFunction, type Callable } from "./run/values.js";
 import { functionsIn, placeOf, type LocatedFunction, type Source } from "./sources.js";
 import { compileBodies, hasOwnNames } from "./uses.js";
@@ -110,6 +111,11 @@ function pathOfBuiltIn(wanted: object): string[] {
     const key = Object.getOwnPropertyNames(owner ?? {}).find((key) => asBodySeesIt(owner, key) === wanted);
     if (key) return [name, key];
   }
+  const [maker] = makersAmong({ wanted });
+  if (maker)
+    throw new BuridanError(
+      `this program's threads make a ${maker} in the heap, which race and fewestFences cannot take. Make it in shared.`,
+    );
   throw new BuridanError("uses holds a built-in function that cannot be copied. Wrap it in a function of your own.");
 }
 

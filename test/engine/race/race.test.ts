@@ -60,7 +60,7 @@ test("generators and a local object's getter run on real threads, and a shared o
 
 test("a channel that a thread makes is refused, since real threads have no heap", async () => {
   const maker = program({ uses: { channel }, shared: () => ({}), threads: [() => channel(1).send(1)] });
-  await expect(race(maker, UNHURRIED)).rejects.toThrow("there is no heap here");
+  await expect(race(maker, UNHURRIED)).rejects.toThrow("threads make a channel in the heap");
 });
 
 test("re-entrant locks, timeouts, remarks and sets run on real threads", async () => {
