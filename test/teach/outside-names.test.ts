@@ -60,6 +60,19 @@ describeContained("names from another cell", () => {
         const release = releasing(1);`,
     },
     {
+      what: "a channel that a thread makes, and sends in a message",
+      chapter: "06-synchrony",
+      id: "swap-by-select",
+      changes: [["return got;", "return echo(got);"]],
+      own: (isRight) => `import { channel, mailbox } from "buridan";
+        function echo(items) {
+          const [box, reply] = [mailbox(), channel(1)];
+          box.send({ reply });
+          box.receive().reply.send(${isRight ? "items" : "[]"});
+          return reply.receive();
+        }`,
+    },
+    {
       what: "a mutex and its condition, which cross as a pair",
       chapter: "25-futures",
       id: "first-answer-wins",

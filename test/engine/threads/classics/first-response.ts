@@ -15,7 +15,7 @@ function first(t, query: string, ...replicas: Search[]) {
 }
 
 export default program({
-  shared: () => ({ result: null as string | null }),
+  shared: () => ({ result: undefined as string | undefined }),
   threads: {
     main(s, t) {
       const { result, goroutines } = first(t, "golang", fakeSearch("web1"), fakeSearch("web2"));
