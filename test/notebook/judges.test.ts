@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startSession } from "../../lib/notebook/execute.js";
+import { KitShelf } from "../../lib/notebook/judges/kit.js";
 import { Modules } from "../../lib/notebook/judges/modules.js";
 import { judgementIn } from "../../lib/teach/rehearsal.js";
 import { folderWith } from "../support/files.js";
@@ -78,4 +79,17 @@ describe("a course's files", () => {
   ])("name the slip in %j", (files, message) => {
     expect(() => load(files)).toThrow(message);
   });
+});
+
+test("a function that a judge hands to an answer does not show what it has captured, as a helper's would", () => {
+  const text = `export const hiding = (secret) => (guess) => guess === secret;
+    export default [{ id: "guess", kind: "predict", title: "Guess", hints: [], judge: hiding(7) }];`;
+  const files = { "a.exercises.ts": text };
+  const shelf = new KitShelf(
+    () => [{ chapter: "a", folder: "", files, texts: {} }],
+    () => ({}),
+  );
+  expect(shelf.exercise("guess").judge("buridan.captured")).toBe(false);
+  const { hiding } = new Modules(files, () => ({})).import("./a.exercises.ts");
+  expect(hiding(7)("buridan.captured").secret()).toBe(7);
 });

@@ -45,15 +45,20 @@ export function transpile(original: string, file: string): Source {
  * A module that remembers its own source when it is loaded. A bundler rewrites
  * the text by which a function is looked up, so `forBundlers` marks each one. Unless it `isLibrary`,
  * its bodies can look up its top-level names, which keeps a bundler from dropping any.
+ * One that `isSealed` gets no peepholes, so code that is handed one of its functions cannot see what that has captured.
  */
 export function transpileModule(
   original: string,
   file: string,
-  { forBundlers = false, isLibrary = false } = {},
+  {
+    forBundlers = false,
+    isLibrary = false,
+    isSealed = isLibrary,
+  }: Partial<Record<"forBundlers" | "isLibrary" | "isSealed", boolean>> = {},
 ): string {
   const source = { ...transpile(original.replace(/^#!/, "//"), file), isMarked: forBundlers };
   // Code that cannot be parsed is left for its host, which will say why.
-  const isPlain = isLibrary || parsable(source).length === 0;
+  const isPlain = isSealed || parsable(source).length === 0;
   const js = isPlain ? new MagicString(source.js) : withPeepholes(source);
   if (forBundlers) addMarkers(js, source);
   return registration(source, isLibrary ? undefined : namesAtTop(source)) + js.toString();

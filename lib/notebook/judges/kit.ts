@@ -69,9 +69,8 @@ export class KitShelf implements Shelf {
 
   #load({ chapter, files }: Kit): Exercise[] {
     const file = chapter + JUDGES_ENDING;
-    const { default: list } = new Modules(files, this.#importPackage, (path) => `buridan/exercises/${path}`).import(
-      `./${file}`,
-    );
+    const modules = new Modules(files, this.#importPackage, (path) => `buridan/exercises/${path}`, true);
+    const { default: list } = modules.import(`./${file}`);
     if (!Array.isArray(list)) throw new BuridanError(`${file} must end with: export default [yourExercise, …];`);
     for (const exercise of list) checkExercise(exercise, `An exercise in ${file}`);
     const twice = list.find(({ id }, at) => list.findIndex((first) => first.id === id) !== at);

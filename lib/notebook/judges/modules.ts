@@ -39,11 +39,13 @@ export class Modules {
   readonly #files: Files;
   readonly #importPackage: ImportPackage;
   readonly #nameOf: (path: string) => string;
+  readonly #isSealed: boolean;
   readonly #started = new Set<string>();
   readonly #loaded = new Map<string, Exports>();
 
-  /** `nameOf` gives a file's name in traces. */
-  constructor(files: Files, importPackage: ImportPackage, nameOf = (path: string): string => path) {
+  /** `nameOf` gives a file's name in traces. A judge's files are sealed, as they hand their functions to answers. */
+  constructor(files: Files, importPackage: ImportPackage, nameOf = (path: string): string => path, isSealed = false) {
+    this.#isSealed = isSealed;
     this.#files = files;
     this.#importPackage = importPackage;
     this.#nameOf = nameOf;
@@ -68,7 +70,7 @@ export class Modules {
     const text = this.#files[path];
     if (path.endsWith(".json")) return { default: JSON.parse(text), __esModule: true };
     const imported = this.#importsOf(path);
-    const marked = transpileModule(text, this.#nameOf(path), { forBundlers: true });
+    const marked = transpileModule(text, this.#nameOf(path), { forBundlers: true, isSealed: this.#isSealed });
     const { code } = transform(marked, { transforms: ["imports"], disableESTransforms: true });
     const exports: Exports = {};
     try {
