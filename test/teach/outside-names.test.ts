@@ -73,6 +73,14 @@ describeContained("names from another cell", () => {
         }`,
     },
     {
+      what: "a function from a factory that takes its parameter apart",
+      chapter: "13-spinlocks",
+      id: "hand-over",
+      changes: [["s.locked = false;", "release({ memory: s });"]],
+      own: (isRight) => `const releasing = (free: boolean) => ({ memory }) => (memory.locked = free);
+        const release = releasing(${!isRight});`,
+    },
+    {
       what: "a mutex and its condition, which cross as a pair",
       chapter: "25-futures",
       id: "first-answer-wins",

@@ -12,7 +12,7 @@ import { recalled, valueInCells } from "../../core/origins.js";
 import { isClass } from "./classes.js";
 import type { Layout } from "./layout.js";
 import { contentsOf, hasContents } from "./likeness.js";
-import { looksLikeBody } from "./peepholes.js";
+import { doorOf, knockFor } from "./peepholes.js";
 import { GLOBALS } from "./run/globals.js";
 import { MAKERS } from "./run/makers.js";
 import type { AnyFunction } from "./run/values.js";
@@ -69,10 +69,11 @@ export function capturedNamesOf(fn: AnyFunction, located: LocatedFunction, liste
     ({ identifier: { name }, resolved }) =>
       resolved && resolved.scope.type !== "module" && !Object.hasOwn(listed, name),
   );
-  if (mentions.length === 0 || !looksLikeBody(located.node) || !String(fn).includes(`==="${CAPTURED}"`)) return [];
+  if (mentions.length === 0 || !doorOf(located.node) || !String(fn).includes(`==="${CAPTURED}"`)) return [];
+  const knock = located.node.params.map(knockFor);
   const byName = new Map(mentions.toReversed().map(({ identifier }) => [identifier.name, identifier]));
   return [...byName].flatMap(([name, identifier]) => {
-    const find = (): unknown[] => ifDeclared(() => (fn as Peephole)(CAPTURED)[name]());
+    const find = (): unknown[] => ifDeclared(() => (fn as Peephole)(...knock)[name]());
     const found = recalled(find) ?? [];
     if (found.length === 0 || isLibraryCode(found[0])) return [];
     const lookUp = (): unknown => find()[0];
@@ -80,7 +81,7 @@ export function capturedNamesOf(fn: AnyFunction, located: LocatedFunction, liste
   });
 }
 
-type Peephole = (key: string) => Record<string, () => unknown>;
+type Peephole = (...knock: unknown[]) => Record<string, () => unknown>;
 
 /** The value of a variable in a list, which is empty if its declaration has not run yet. */
 function ifDeclared(get: () => unknown): unknown[] {

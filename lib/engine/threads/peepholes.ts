@@ -4,25 +4,31 @@
  *
  *     const adds = (item) => (s) => s==="buridan.captured"?{item:()=>item}: s.items.push(item);
  *
- * Only what looks like a body gets such a peephole, and only a class that has #private fields.
+ * A function gets such a peephole if it has captured something and has a parameter, and a class if it has #private fields.
  * @module
  */
-import { tokenizer, tokTypes, type Function as FunctionNode, type Identifier } from "acorn";
+import {
+  tokenizer,
+  tokTypes,
+  type AnyNode,
+  type AssignmentProperty,
+  type Function as FunctionNode,
+  type ObjectPattern,
+} from "acorn";
 import MagicString from "magic-string";
 import { PEEPHOLE } from "./classes.js";
 import { mentionsFromOutside } from "./scopes.js";
+import { keyOf } from "./slips/reading.js";
 import { CAPTURED, classesIn, functionsIn, type Source } from "./sources.js";
 
 /** A source's JavaScript as it is to be run. Its slices go by the places in `source.js`. */
 export function withPeepholes(source: Source): MagicString {
   const js = new MagicString(source.js);
   for (const { node } of functionsIn(source)) {
-    const names = looksLikeBody(node) ? capturedNames(source, node) : [];
+    const parameter = doorOf(node);
+    const names = parameter ? capturedNames(source, node) : [];
     if (names.length === 0) continue;
-    const [asked, answer] = [
-      `${(node.params[0] as Identifier).name}==="${CAPTURED}"`,
-      `{${names.map((name) => `${name}:()=>${name}`)}}`,
-    ];
+    const [asked, answer] = [`${parameter}==="${CAPTURED}"`, `{${names.map((name) => `${name}:()=>${name}`)}}`];
     if (node.body.type === "BlockStatement") js.appendLeft(node.body.start + 1, `if(${asked})return${answer};`);
     else js.appendLeft(afterArrow(source.js, node), `${asked}?${answer}:`);
   }
@@ -36,12 +42,27 @@ export function withPeepholes(source: Source): MagicString {
   return js;
 }
 
-/** It must be harmless to call with one argument, and answer at once. */
-export function looksLikeBody({ params, async, generator }: FunctionNode): boolean {
-  const [first, second] = params.map((one) => (one.type === "Identifier" ? one.name : ""));
-  const isSimple = params.every(({ type }) => type === "Identifier" || type === "RestElement");
-  return isSimple && !async && !generator && !!first && (/^(_?s|_|shared|t)$/.test(first) || second === "t");
+/** The variable at which a peephole listens. Only a function that answers at once has one. */
+export const doorOf = ({ async, generator, params }: FunctionNode): string | undefined =>
+  async || generator ? undefined : params.flatMap(namesIn)[0];
+
+/** The argument that gives CAPTURED to each of a parameter's `namesIn`. So no default value is worked out. */
+export function knockFor(pattern: AnyNode | null): unknown {
+  if (pattern?.type === "AssignmentPattern") return knockFor(pattern.left);
+  if (pattern?.type === "ArrayPattern") return pattern.elements.map(knockFor);
+  if (pattern?.type !== "ObjectPattern") return CAPTURED;
+  return Object.fromEntries(namedParts(pattern).map((one) => [keyOf(one), knockFor(one.value)]));
 }
+
+function namesIn(pattern: AnyNode | null): string[] {
+  if (pattern?.type === "AssignmentPattern") return namesIn(pattern.left);
+  if (pattern?.type === "ArrayPattern") return pattern.elements.flatMap(namesIn);
+  if (pattern?.type === "ObjectPattern") return namedParts(pattern).flatMap(({ value }) => namesIn(value));
+  return pattern?.type === "Identifier" ? [pattern.name] : [];
+}
+
+const namedParts = ({ properties }: ObjectPattern): AssignmentProperty[] =>
+  properties.filter((one): one is AssignmentProperty => one.type === "Property" && keyOf(one) !== undefined);
 
 /** Those at the top level can be looked up without help. */
 function capturedNames(source: Source, node: FunctionNode): string[] {
