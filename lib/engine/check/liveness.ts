@@ -58,12 +58,16 @@ export function endlessWait(model: Model, search: Search, property: Wait): Findi
       (thread) => !getsOn(thread) && loop.every(({ read }) => isWaiting(model, property, model.local(thread, read))),
     );
   const victims = property === "deadlockFree" ? stuck([...model.threads.keys()]) : stuck(best.team).slice(0, 1);
-  return refuted(
-    property,
-    titleOf(model, property),
-    last.trace(prefix.length),
-    victims.map((thread) => model.threads[thread]),
-  );
+  const names = victims.map((thread) => model.threads[thread]);
+  const finding = refuted(property, titleOf(model, property), last.trace(prefix.length), names);
+  if (finding.explanation.startsWith("Livelock") && victims.every((thread) => hasNoGoal(model, thread)))
+    finding.explanation += " If a thread is meant to loop for ever, call t.progress() after its useful work.";
+  return finding;
+}
+
+/** In no run so far has it ended, or done anything that counts as getting on. */
+function hasNoGoal({ isLock, automata }: Model, thread: number): boolean {
+  return !isLock && (["end", "progress", "enter"] as const).every((kind) => !automata[thread].kindsSeen.has(kind));
 }
 
 function shortestLasso(search: Search, suspects: Suspect[], below?: number): Found | undefined {

@@ -7,7 +7,6 @@
  */
 import { BuridanError } from "../../core/errors.js";
 import { isClass } from "./classes.js";
-import { isRecord } from "./operations.js";
 import { isNative } from "./outside.js";
 import { MAKERS } from "./run/makers.js";
 import { Thread } from "./run/thread.js";
@@ -30,7 +29,7 @@ export function runCompiled(
     const [compiled] = compilation.add([["shared", shared]]);
     const thread = Object.assign(new Thread(), { isSettingUp: true });
     thread.start(compiled, [count]);
-    if (thread.frames.length > 0 || !isRecord(thread.returned)) throw new BuridanError("it must only build memory.");
+    if (thread.frames.length > 0) throw new BuridanError("it must only build memory.");
     return { start: thread.returned, maker: compiled[PARTS]!.code.listing! };
   } catch (error) {
     if (!(error instanceof BuridanError)) throw error;

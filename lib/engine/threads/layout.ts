@@ -81,9 +81,9 @@ export class Layout implements Neighbourhood {
     this.threads = threads;
     this.threadNumbers = new Map(threads.map((name, thread) => [name, thread]));
     this.usage = usage;
-    if (!isRecord(shared))
+    if (!isRecord(shared) && !(Object(shared) === shared && usage.instanceOf(shared as object, "s")))
       throw new BuridanError(`shared must return an object, as in () => ({ turn: 0 }), not ${quote(shared)}.`);
-    this.root = this.placeGroup(shared, "", "") as Group;
+    this.root = this.placeGroup(shared as object, "", "") as Group;
     for (const [type, fields] of usage.statics ?? [])
       this.statics.set(type, this.placeGroup(fields, type.name, type.name));
     staticsBeside.set(this.heap, this.statics);
@@ -183,7 +183,8 @@ export class Layout implements Neighbourhood {
       const { changes } = this.usage;
       const isOptional =
         inner === undefined && ((type !== undefined && changes.mayBeAssigned(key)) || changes.isOptional(key));
-      const mayBeReplaced = isOptional || changes.mayBeReplaced(name ? key : `s.${key}`);
+      // The methods of `s` itself call it `this`.
+      const mayBeReplaced = isOptional || changes.mayBeReplaced(name || type ? key : `s.${key}`);
       group.hasOptionalField ||= inner === undefined;
       group.members[key] = this.place(inner, name ? `${name}.${key}` : key, key, mayBeReplaced);
     }
@@ -194,7 +195,11 @@ export class Layout implements Neighbourhood {
   private placeArray(items: unknown[], name: string, part: string): Group {
     const { changes } = this.usage;
     refuseAccessors(items, pathOf(name));
-    refuseRepeats(items, pathOf(name));
+    const mayBeReplaced = changes.mayBeReplaced(`${part}[]`);
+    // One first value for all is what is meant, if threads replace it and never change it.
+    const isKept = (item: unknown): boolean =>
+      !Array.isArray(item) && !Object.keys(item ?? {}).some((key) => changes.mayBeAssigned(key));
+    if (!mayBeReplaced || !isKept(items[0])) refuseRepeats(items, pathOf(name));
     if (changes.mayBeResized(part, items.length === 0)) {
       const list = this.heap.addList(name);
       this.seen.set(items, list);
@@ -203,7 +208,6 @@ export class Layout implements Neighbourhood {
       return list;
     }
     const group = new Group(name, noMembers(), items.length);
-    const mayBeReplaced = changes.mayBeReplaced(`${part}[]`);
     this.seen.set(items, group);
     group.hasOptionalField = items.includes(undefined);
     for (let index = 0; index < items.length; index++)

@@ -26,7 +26,7 @@ export type Instances = Map<object, Anatomy & { path: string }>;
 export function surveyOf(shared: unknown, path = "s"): { instances: Instances; hasCallbacks: boolean } {
   const instances: Instances = new Map();
   let hasCallbacks = false;
-  const paths = new Map<unknown, string>(isRecord(shared) ? [[shared, path]] : []);
+  const paths = new Map<unknown, string>(typeof shared === "object" && shared !== null ? [[shared, path]] : []);
   for (const [value, path] of paths as Map<object, string>) {
     const isData = isRecord(value) || Array.isArray(value) || isCollection(value);
     const anatomy = isData || value instanceof Blueprint ? undefined : anatomyOf(value, path);

@@ -68,7 +68,7 @@ export function cellIn(group: Group, key: unknown): number {
   if (group.isFrozen) throw new TypeError(`Cannot assign to ${String(key)} of the frozen ${group.path}`);
   if (typeof member === "number") return member;
   if (group instanceof List && indexOf(key) !== undefined) return group.item(indexOf(key)!);
-  if (!member) throw noSuchCell(group, key);
+  if (!member) throw noSuchCell(group, key, " A shared object gains no fields: give each a first value, such as null.");
   throw new BuridanError(
     `the code does not show that ${member.path} is replaced, so it is not a single cell. Write its full name here, as in ${member.path} = ….`,
   );
@@ -110,7 +110,8 @@ export function borrowedMethod(owner: Group | Primitive, builtIn: Callable): Cal
   return (isOfArrays && sharedArrayMethod(owner, builtIn.name)) || owner.refuse();
 }
 
-function noSuchCell(group: Group, key: unknown): BuridanError {
+/** `remedy` is for a key that is like none of those that an object has. */
+function noSuchCell(group: Group, key: unknown, remedy = ""): BuridanError {
   const { path, members, length } = group;
   const inherited = inheritedNames(group.type);
   if (group instanceof List)
@@ -125,7 +126,9 @@ function noSuchCell(group: Group, key: unknown): BuridanError {
     return new BuridanError(
       `${path} starts empty, and the code does not show that it gains keys. Assign to it by its full name, or use a Map.`,
     );
-  return noSuchMember(path, String(key), length ?? [...new Set(Object.keys(members).map(shownKey)), ...inherited]);
+  const known = [...new Set(Object.keys(members).map(shownKey)), ...inherited];
+  const { problem } = noSuchMember(path, String(key), length ?? known);
+  return new BuridanError(problem + (group.isArray || didYouMean(String(key), known) ? "" : remedy));
 }
 
 function methodOf({ path, noun, methods }: Primitive, key: unknown): Callable {
