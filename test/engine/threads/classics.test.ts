@@ -55,6 +55,14 @@ test.each([
   ["futex-mutex"],
   ["two-phase-commit"],
   ["jacobi"],
+  ["santa-claus"],
+  ["eisenberg-mcguire"],
+  ["combining-tree"],
+  ["bankers-algorithm"],
+  ["left-right"],
+  ["splitter-renaming"],
+  ["flat-combining"],
+  ["shortest-job-next"],
 ])("%s is right", async (name, options = {}) => {
   expect((await checked(sourceOf(name), options)).verdict).toBe("holds");
 });
@@ -86,6 +94,14 @@ test.each([
   ["log-service-shutdown", "final"],
   ["strict-alternation", "deadlockFree"],
   ["union-find", "invariants"],
+  ["ricart-agrawala", "deadlockFree"],
+  ["web-crawler", "assertions"],
+  ["park-lock", "deadlockFree"],
+  ["condvar-from-semaphores", "deadlockFree"],
+  ["mrsw-register", "assertions"],
+  ["thread-gate", "deadlockFree"],
+  ["termination-detection", "assertions"],
+  ["optimistic-list", "final"],
 ])("%s fails %s", async (name, property) => {
   expect((await checked(sourceOf(name)))[property]).toBe("fails");
 });
@@ -122,6 +138,38 @@ test.each([
   ["tricolour-gc", "a.left = null;", "a.left!.shade(); a.left = null;"],
 ])("%s is right once %s is %s", async (name, slip, line) => {
   expect((await checked(sourceOf(name).replace(slip, line))).verdict).toBe("holds");
+});
+
+test("threads that are meant to loop for ever are told of t.progress", async () => {
+  const { invariants, findings } = await checked(sourceOf("roller-coaster"));
+  expect([invariants, findings[2].explanation]).toEqual(["holds", expect.stringMatching(/call t\.progress\(\)/)]);
+  const marked = sourceOf("roller-coaster")
+    .replace("car(ride: Ride)", "car(ride: Ride, t)")
+    .replace("ride.running = true;", "$& t.progress();");
+  expect((await checked(marked)).deadlockFree).toBe("holds");
+});
+
+test.each(["m", "{ x }", "{ x, inner: { y = k } }, t", "{ list: [, second] }, ...rest"])(
+  "a thread from a factory sees what it has captured, with the parameters (%s)",
+  async (parameters) => {
+    const source = `import { program } from "buridan";
+      const inner = { y: 1 };
+      function made(k) {
+        const twice = (n) => n * k;
+        return (${parameters}) => { if (twice(2) !== 6) throw k; };
+      }
+      const making = (k) => program({ shared: () => ({ x: 0, inner: { ...inner }, list: [0, 0] }), threads: [made(k)] });`;
+    expect((await checked(`${source} export default making(3)`)).assertions).toBe("holds");
+    expect((await checked(`${source} export default making(4)`)).assertions).toBe("fails");
+  },
+);
+
+test("shared may return an object of a class, whose methods replace its fields", async () => {
+  const source = (guard) => `import { mutex, program } from "buridan";
+    class Stack { #m = mutex(); top = null; push() { ${guard}lock(); this.top = { below: this.top }; ${guard}unlock(); } }
+    const lock = () => {}, unlock = lock;
+    export default program({ shared: () => new Stack(), threads: [(s) => s.push(), (s) => s.push()], final: (s) => !!s.top.below })`;
+  expect([(await checked(source("this.#m."))).final, (await checked(source(""))).final]).toEqual(["holds", "fails"]);
 });
 
 test("a condition that fails to return only where an invariant is false does not hide that invariant", async () => {
@@ -162,6 +210,8 @@ test.each([
   ["Int32Array.of(1)", "s.x[0]++", /typed array.*plain one/],
   ["new (class A { toString() { return 'a'; } })()", "console.log('' + s.x)", /call its toString/],
   ["[0][1]", "s.x++", /starts as undefined.*first value/],
+  ["{ n: 0 }", "[s.x][0].data = 1", /gains no fields.*first value/],
+  ["Array(2).fill({ n: 0 })", "s.x[1] = { n: 2 }; s.x[0].n = 1", /are one object/],
   ["1n", "s.x++", /BigInt.*Use a number/],
   ["{}", "s['x' + ''][t.id] = 1", /starts empty.*use a Map/],
   ["{}", "s.x.a = 0; t.add(s.x, 'a', 1)", /no cell for t.add/],
