@@ -81,6 +81,23 @@ describeContained("names from another cell", () => {
         const release = releasing(${!isRight});`,
     },
     {
+      what: "an object of a class as s itself, with a generator and a getter",
+      chapter: "13-spinlocks",
+      id: "hand-over",
+      changes: [
+        ["({ locked: false, waiting: new Array<boolean>(n).fill(false) })", "new Door(n)"],
+        ["let k = 1; k < t.count; k++", "const k of s.others()"],
+        ["s.locked = false;", "s.locked = s.free;"],
+      ],
+      own: (isRight) => `class Door {
+          locked = false;
+          waiting: boolean[];
+          constructor(n: number) { this.waiting = new Array(n).fill(false); }
+          get free() { return ${!isRight}; }
+          *others() { for (let k = 1; k < this.waiting.length; k++) yield k; }
+        }`,
+    },
+    {
       what: "a mutex and its condition, which cross as a pair",
       chapter: "25-futures",
       id: "first-answer-wins",

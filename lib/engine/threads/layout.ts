@@ -81,8 +81,7 @@ export class Layout implements Neighbourhood {
     this.threads = threads;
     this.threadNumbers = new Map(threads.map((name, thread) => [name, thread]));
     this.usage = usage;
-    if (!isRecord(shared) && !(Object(shared) === shared && usage.instanceOf(shared as object, "s")))
-      throw new BuridanError(`shared must return an object, as in () => ({ turn: 0 }), not ${quote(shared)}.`);
+    if (Object(shared) !== shared || !usage.instanceOf(shared as object, "s")) plainShared(shared);
     this.root = this.placeGroup(shared as object, "", "") as Group;
     for (const [type, fields] of usage.statics ?? [])
       this.statics.set(type, this.placeGroup(fields, type.name, type.name));
@@ -278,6 +277,13 @@ export class Layout implements Neighbourhood {
       if (inner instanceof Blueprint && inner.recipe?.[0] === "condition") inner.title ??= key.replace("#", "");
     return ofFields(fields, type);
   }
+}
+
+/** For code that adds members of its own to what `shared` returns, and would lose the methods of a class. */
+export function plainShared(shared: unknown): Record<string, unknown> {
+  if (isRecord(shared)) return shared;
+  const [what, other] = Object(shared) === shared ? ["a plain object", "."] : ["an object", `, not ${quote(shared)}.`];
+  throw new BuridanError(`shared must return ${what}, as in () => ({ turn: 0 })${other}`);
 }
 
 /** As after `new Array(n).fill({ … })`, which is seldom meant. */

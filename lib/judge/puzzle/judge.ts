@@ -13,7 +13,7 @@ import { spinning } from "../../engine/check/spinning.js";
 import type { Trace } from "../../engine/check/trace.js";
 import type { Definition } from "../../engine/threads/define.js";
 import { blaming } from "../../engine/threads/native.js";
-import { Group, Layout, type Member } from "../../engine/threads/layout.js";
+import { Group, Layout, plainShared, type Member } from "../../engine/threads/layout.js";
 import type { Solution } from "../../engine/threads/solution.js";
 import type { Semaphore } from "../../engine/threads/sync/semaphore.js";
 import { BUDGET, criterion, refuseHeap, given } from "../criteria.js";
@@ -58,7 +58,7 @@ function judge(spec: Puzzle, answer: unknown, profile: Profile): Report {
 
   const rulesOf = (scene: Scene): Rule[] => [...spec.rules, ...(scene.rules ?? [])];
   const layoutOf = ({ n = 1 }: Scene): Layout =>
-    blaming(solution.shared, "shared", () => new Layout(solution.shared(n), []));
+    blaming(solution.shared, "shared", () => new Layout(plainShared(solution.shared(n)), []));
 
   function programFor(scene: Scene): Definition {
     const { root } = layoutOf(scene);

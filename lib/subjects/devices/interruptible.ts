@@ -18,7 +18,7 @@ import {
 import { fieldsOf } from "../../engine/threads/classes.js";
 import { compileLibraryCode } from "../../engine/threads/compile/functions.js";
 import { functionsByName, program, type Body, type Definition, type ProgramSpec } from "../../engine/threads/define.js";
-import { isRecord, type Group } from "../../engine/threads/layout.js";
+import { plainShared, type Group } from "../../engine/threads/layout.js";
 import { intrinsic, type Callable } from "../../engine/threads/run/values.js";
 import { blueprint } from "../../engine/threads/sync/primitive.js";
 import { Controller, type Line } from "./controller.js";
@@ -98,7 +98,7 @@ export function interruptible<Shared extends object>(
   }));
   return {
     ...definition,
-    shared: () => withController(spec.shared(), lines) as WithInterrupts<Shared>,
+    shared: () => withController(plainShared(spec.shared()), lines) as WithInterrupts<Shared>,
     bodies: definition.bodies.map(({ name, body }) => ({
       name,
       body: settings.has(name) ? asHandler(body, settings.get(name)!) : body,
@@ -149,9 +149,7 @@ function refuseStrangers(conditions: unknown, handlers: string[]): void {
   }
 }
 
-function withController(shared: unknown, lines: Line[]): unknown {
-  // The layout will say what is wrong with anything else.
-  if (!isRecord(shared)) return shared;
+function withController(shared: object, lines: Line[]): unknown {
   if ("interrupts" in shared) throw new BuridanError("s.interrupts is the controller. Give your cell another name.");
   return { ...Object.fromEntries(fieldsOf(shared, "s")), interrupts: blueprint((home) => new Controller(home, lines)) };
 }

@@ -189,6 +189,7 @@ describe("bad input", () => {
     [{ interrupts: { tick: { times: 2, raised: true } } }, /not both/],
     [{ shared: () => ({ interrupts: 0 }) }, /another name/],
     [{ shared: () => 3 }, /must return an object/],
+    [{ shared: () => new (class Board {})() }, /must return a plain object/],
     [{ threads: { main: (s) => s.interrupts.mask("tock") } }, /no handler "tock"/],
     [{ threads: { main: (s) => s.interrupts.raise("tick") } }, /without being raised/],
   ])("%o is refused", (change, message) => {
