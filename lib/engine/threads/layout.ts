@@ -197,7 +197,7 @@ export class Layout implements Neighbourhood {
     const mayBeReplaced = changes.mayBeReplaced(`${part}[]`);
     // One first value for all is what is meant, if threads replace it and never change it.
     const isKept = (item: unknown): boolean =>
-      !Array.isArray(item) && !Object.keys(item ?? {}).some((key) => changes.mayBeAssigned(key));
+      !Array.isArray(item) && !Object.keys(item ?? {}).some((key) => changes.mayBeWritten(key));
     if (!mayBeReplaced || !isKept(items[0])) refuseRepeats(items, pathOf(name));
     if (changes.mayBeResized(part, items.length === 0)) {
       const list = this.heap.addList(name);

@@ -184,6 +184,7 @@ test("a condition that fails to return only where an invariant is false does not
 test.each([
   ["a class that has only fields", "class Door { m = mutex(); }", "null", "s.x = new Door(); s.x.m.lock()"],
   ["a field that is said to be undefined", "", "undefined", "s.x ??= 1"],
+  ["a field that only a compare-and-swap sets", "", "undefined", "t.assert(t.compareAndSet(s, 'x', undefined, 1))"],
   ["an optional field", "class Tree { left?: Tree; go() {} }", "new Tree()", "t.assert(!s.x.left)"],
   ["a field whose type allows undefined", "class Slot { n: number | undefined; }", "new Slot()", "t.assert(!s.x.n)"],
 ])("%s is taken", async (_title, top, first, body) => {
@@ -212,6 +213,9 @@ test.each([
   ["[0][1]", "s.x++", /starts as undefined.*first value/],
   ["{ n: 0 }", "[s.x][0].data = 1", /gains no fields.*first value/],
   ["Array(2).fill({ n: 0 })", "s.x[1] = { n: 2 }; s.x[0].n = 1", /are one object/],
+  ["Array(2).fill({ n: 0 })", "s.x[1] = { n: 2 }; s.x[0].n++", /are one object/],
+  ["{ n: undefined }", "s.x.n++", /starts as undefined/],
+  ["semaphore(2)", "s.x.tryAcquire(2)", /tryWait\? Its argument is a time/],
   ["1n", "s.x++", /BigInt.*Use a number/],
   ["{}", "s['x' + ''][t.id] = 1", /starts empty.*use a Map/],
   ["{}", "s.x.a = 0; t.add(s.x, 'a', 1)", /no cell for t.add/],
@@ -219,7 +223,7 @@ test.each([
   ["{}", "s.x.a = 1; JSON.stringify(s.x)", /Copy it with/],
   ["monitor({ conditions: ['a', 'b'] })", "s.x.enter(); s.x.wait()", /name the condition.*"a", "b"/],
 ])("the refusal of %s names the remedy", async (first, body, message) => {
-  const source = `import { monitor, program } from "buridan";
+  const source = `import { monitor, program, semaphore } from "buridan";
     export default program({ shared: () => ({ x: ${first} }), threads: { a(s, t) { ${body}; } } })`;
   await expect(checked(source)).rejects.toThrow(message);
 });

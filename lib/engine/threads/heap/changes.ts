@@ -27,6 +27,7 @@ export class Changes {
   private readonly resized = new Set<string>();
   private readonly filled = new Set<string>();
   private readonly assigned = new Set<string | undefined>();
+  private readonly written = new Set<string | undefined>();
   private readonly texts: Set<string>;
   private optional?: Set<string>;
   /** For each variable's name: the expressions that it gets its values from, and what it adds to their names. */
@@ -62,8 +63,14 @@ export class Changes {
     return this.assigned.has(key);
   }
 
+  mayBeWritten(key: string): boolean {
+    return this.written.has(key);
+  }
+
   /** Whether the text says that a field of this name may have no value, as `next?: Node` and `result: undefined` do. */
   isOptional(key: string): boolean {
+    // With only `n++`, it would be NaN for ever.
+    if (this.written.has(key) && !this.assigned.has(key)) return false;
     const declaration = /([#\w$]+)\s*(?:\?\s*:|[:=](?:[\w$<>[\]\s|]*\|)?\s*undefined\b)/g;
     this.optional ??= new Set(
       [...this.texts].flatMap((text) => [...text.matchAll(declaration)].map(([, name]) => name)),
@@ -122,11 +129,13 @@ export class Changes {
       for (const name of this.namesOf((callee as MemberExpression).object)) this.resized.add(name);
     if (/^(exchange|compareExchange|compareAndSet)$/.test(methodOf(call)) && args.length > 2) {
       const key = args[1].type === "Literal" && typeof args[1].value === "string" ? args[1].value : undefined;
+      this.assigned.add(key);
       this.noteWrite(args[0], key, mayBeObject(args.at(-1)!));
     }
   }
 
   private noteWrite(owner: AnyNode, key: string | undefined, isOfObject: boolean): void {
+    this.written.add(key);
     for (const name of this.namesOf(owner)) {
       if (key === "length") this.resized.add(name);
       else this.filled.add(name);

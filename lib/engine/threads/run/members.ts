@@ -137,7 +137,7 @@ function methodOf({ path, noun, methods }: Primitive, key: unknown): Callable {
   if (noun === "Map" || noun === "Set") calls.push("read its size");
   const synonym = synonymAmong(Object.keys(methods), String(key));
   const hint = synonym
-    ? ` Did you mean ${path}.${synonym}?`
+    ? ` Did you mean ${path}.${synonym}?${synonym === "tryWait" ? " Its argument is a time, not a number of permits." : ""}`
     : didYouMean(String(key), Object.keys(methods), `${path}.`);
   throw new BuridanError(`${path} is a ${noun}, and all that a thread can do with it is ${listed(calls)}.${hint}`);
 }
