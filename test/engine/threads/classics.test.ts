@@ -117,7 +117,7 @@ test.each([
   ],
   ["striped-map", /lock\.(un)?lock\(\);/g, "", "final"],
   ["future-cancel", "this.mon.broadcast();", "", "deadlockFree"],
-  ["consensus", /t\.compareExchange\(.*?\) ===/, "this.winner ===", "final"],
+  ["consensus", /t\.compareAndSet\(.*?\)/, "this.winner === CasConsensus.UNDECIDED", "final"],
   ["barz-semaphore", "--count > 0", "--count >= 0", "assertions"],
   ["dining-savages", "s.fullPot.acquire();", "", "invariants"],
   ["unisex-bathroom", "++this.#counter === 1", "++this.#counter === 2", "invariants"],

@@ -16,9 +16,7 @@ class CasConsensus<T> extends Consensus<T> {
   winner: number = CasConsensus.UNDECIDED;
 
   protected override elect(t: Handle): number {
-    return t.compareExchange(this, "winner", CasConsensus.UNDECIDED, t.id) === CasConsensus.UNDECIDED
-      ? t.id
-      : this.winner;
+    return t.compareAndSet(this, "winner", CasConsensus.UNDECIDED, t.id) ? t.id : this.winner;
   }
 }
 

@@ -11,7 +11,7 @@ class AtomicInteger {
     let seen: number;
     do {
       seen = this.get();
-    } while (t.compareExchange(this, "value", seen, seen + 1) !== seen);
+    } while (!t.compareAndSet(this, "value", seen, seen + 1));
     return seen;
   }
 }
