@@ -9,7 +9,7 @@ export class OverLimit extends BuridanError {}
 
 export class OutOfTime extends OverLimit {}
 
-/** The global function, if there is one, that a notebook calls just before it stops a cell dead. */
+/** The global function, if there is one, that a notebook calls just before it stops a cell dead. It may say "not yet". */
 export const BEFORE_BREAK_IN = "buridan.beforeBreakIn";
 
 /** Time enough for any step that was under way at the deadline, even one that doubles a large table. */

@@ -3,7 +3,7 @@
  * Only the debugger's protocol can do that: `worker.terminate()` would lose them.
  * @module
  */
-import { Session } from "node:inspector";
+import { Session, type Runtime } from "node:inspector";
 import { BEFORE_BREAK_IN } from "../core/limits.js";
 
 export interface Debugger {
@@ -14,7 +14,7 @@ export interface Debugger {
 export function connectDebugger(workerName: string): Debugger {
   const inspector = new Session();
   let sessionId: string | undefined;
-  let id = 0;
+  let [id, warning] = [0, 0];
   inspector.connect();
   inspector.on("NodeWorker.attachedToWorker", ({ params }) => {
     if (params.workerInfo.title.endsWith(workerName)) sessionId = params.sessionId;
@@ -24,10 +24,14 @@ export function connectDebugger(workerName: string): Debugger {
     const message = JSON.stringify({ id: ++id, method, params });
     if (sessionId) inspector.post("NodeWorker.sendMessageToWorker", { sessionId, message });
   }
+  inspector.on("NodeWorker.receivedMessageFromWorker", ({ params }) => {
+    const reply = JSON.parse(params.message) as { id?: number; result?: Runtime.EvaluateReturnType };
+    if (reply.id === warning && reply.result?.result.value !== "not yet") send("Runtime.terminateExecution");
+  });
   return {
     breakIn() {
       send("Runtime.evaluate", { expression: `globalThis["${BEFORE_BREAK_IN}"]?.()` });
-      send("Runtime.terminateExecution");
+      warning = id;
     },
   };
 }

@@ -46,13 +46,19 @@ export function driveInNode<T>(work: Turns<T>, seconds: number, watch?: Watch): 
 function runSlice<T>(work: Turns<T>, seconds: number, watch?: Watch): IteratorResult<void, T> {
   const { syncBuiltinESMExports } = process.getBuiltinModule("node:module");
   const undo: (() => void)[] = [syncBuiltinESMExports];
+  const hooks: (() => void)[] = [];
   const restore = (): void => {
-    while (undo.length > 0) undo.pop()!();
+    for (const steps of [hooks, undo]) undoAll(steps);
   };
   let [isInterrupted, isAmongMicrotasks] = [false, false];
-  // A break-in among microtasks only drops them. Elsewhere it stops us dead, and Node aborts if a hook is then on.
-  function beforeBreakIn(): void {
+  function beforeBreakIn(): "not yet" | void {
     isInterrupted = true;
+    // V8 loses a break-in that comes inside a promise's hook, and then refuses all others. A hook takes a moment to go.
+    if (hooks.length > 0) {
+      undoAll(hooks);
+      return "not yet";
+    }
+    // A break-in among microtasks only drops them. Elsewhere it stops us dead.
     if (!isAmongMicrotasks) restore();
   }
   // An interrupt stops a cell dead, with no `finally` run.
@@ -60,10 +66,11 @@ function runSlice<T>(work: Turns<T>, seconds: number, watch?: Watch): IteratorRe
   try {
     // Under --pending-deprecation the first call prints a warning, which is no doing of the scenario's.
     finishMicrotasks();
-    if (watch) undo.push(watch());
+    if (watch) hooks.push(watch());
     Reflect.set(globalThis, BEFORE_BREAK_IN, beforeBreakIn);
     undo.push(() => Reflect.deleteProperty(globalThis, BEFORE_BREAK_IN));
-    undo.push(otherProcess.join(), replaceGlobals(standIns()), watchRealWork());
+    undo.push(otherProcess.join(), replaceGlobals(standIns()));
+    hooks.push(watchRealWork());
     syncBuiltinESMExports();
     return atMost(seconds, () => {
       const end = realNow() + SLICE_MS;
@@ -78,11 +85,15 @@ function runSlice<T>(work: Turns<T>, seconds: number, watch?: Watch): IteratorRe
       }
     });
   } catch (error) {
-    if (error instanceof OutOfTime) forgetCallbacks();
+    if (error instanceof OutOfTime || isInterrupted) forgetCallbacks();
     throw error;
   } finally {
     restore();
   }
+}
+
+function undoAll(steps: (() => void)[]): void {
+  while (steps.length > 0) steps.pop()!();
 }
 
 /** Node aborts if a callback that it has entered is never left, unless an uncaught error has wiped its record. */
