@@ -52,7 +52,7 @@ test("no files import each other in a circle, not even for types", () => {
     );
   const done = new Set();
   function follow(file, path) {
-    expect(path, "a circle").not.toContain(file);
+    expect(path, `a circle: ${path.slice(path.indexOf(file)).join(" → ")}`).not.toContain(file);
     if (!done.has(file)) for (const next of importsOf(file)) follow(next, [...path, file]);
     done.add(file);
   }

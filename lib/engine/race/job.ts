@@ -5,7 +5,8 @@
 import { BuridanError, type Place } from "../../core/errors.js";
 import { instantiate, type Definition, type Instance } from "../threads/define.js";
 import type { Stored } from "../threads/layout.js";
-import { copyWith, packCode, unpackCode, type PortableCode } from "../threads/portable.js";
+import { packCode, unpackCode, type PortableCode } from "../threads/portable.js";
+import { copyWith } from "../threads/run/deep-copy.js";
 import { barrier } from "../threads/sync/barrier.js";
 import { channel, mailbox } from "../threads/sync/channel.js";
 import { monitor } from "../threads/sync/monitor.js";

@@ -8,7 +8,7 @@ import type { Heap } from "../heap/heap.js";
 import { isStorable, visitLocals } from "../heap/publish.js";
 import { end, read as reading, type Stored, type World } from "../operations.js";
 import { compileLibraryCode } from "../compile/functions.js";
-import { copyWith } from "../portable.js";
+import { copyWith } from "./deep-copy.js";
 import { GENERATOR_METHODS, GeneratorObject } from "./generators.js";
 import { Thread } from "./thread.js";
 import { intrinsic, running, type Callable, type Frame } from "./values.js";
