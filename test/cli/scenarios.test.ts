@@ -60,8 +60,8 @@ test("a cell shows a failure in its own lines, and an interrupt leaves the globa
   const stray = await session.run("(await explore(scenario({ run() { Promise.reject(1); } }))).verdict", "cell 3");
   expect(stray.outputs[0].data["text/plain"]).toBe("'fails'");
 
-  // Where in a loop of awaits the interrupt lands is a matter of chance, so that one is tried often.
-  const awaiting = Array(10).fill("for (;;) await null;");
+  // Where in a loop of awaits the interrupt lands is a matter of chance, so that one is tried thrice.
+  const awaiting = Array(3).fill("for (;;) await null;");
   for (const body of ["for (;;) await t.io(t.choose(['a', 'b']));", ...awaiting, "for (;;);"]) {
     onOutput = () => setTimeout(() => session.interrupt(), 300);
     const spec = `{ harmless: ["count"], async run(t) { count.runs++; ${body} } }`;

@@ -52,14 +52,13 @@ function runSlice<T>(work: Turns<T>, seconds: number, watch?: Watch): IteratorRe
   };
   let [isInterrupted, isAmongMicrotasks] = [false, false];
   function beforeBreakIn(): "not yet" | void {
+    // A break-in among microtasks only drops them. Elsewhere it stops us dead, and Node aborts if a hook is then on.
+    if (isInterrupted) return isAmongMicrotasks ? undefined : restore();
     isInterrupted = true;
-    // V8 loses a break-in that comes inside a promise's hook, and then refuses all others. A hook takes a moment to go.
-    if (hooks.length > 0) {
-      undoAll(hooks);
-      return "not yet";
-    }
-    // A break-in among microtasks only drops them. Elsewhere it stops us dead.
-    if (!isAmongMicrotasks) restore();
+    // V8 loses a break-in that comes inside a promise's hook, and then refuses all others. So the hooks go first,
+    // in a microtask, since this very call may have come in the middle of one.
+    queueRealMicrotask(() => undoAll(hooks));
+    return "not yet";
   }
   // An interrupt stops a cell dead, with no `finally` run.
   process.getBuiltinModule("node:timers").setImmediate(restore);
