@@ -108,7 +108,8 @@ export class Accesses {
       this.clock.countStep(task);
       const result = this.perform(task);
       if (this.failure) break;
-      seen += ` ${quote(result)}`;
+      // Item by item, since `quote` cuts a long list short.
+      seen += ` ${([result] as unknown[]).flat(Infinity).map(quote)}`;
       running.resume(result);
     }
     return seen;
