@@ -9,8 +9,10 @@ export class OverLimit extends BuridanError {}
 
 export class OutOfTime extends OverLimit {}
 
-/** The global function, if there is one, that a notebook calls just before it stops a cell dead. It may say "not yet". */
+/** The global function, if there is one, that a notebook calls just before it stops a cell dead. */
 export const BEFORE_BREAK_IN = "buridan.beforeBreakIn";
+/** What that function returns to be asked again before the cell is stopped. */
+export const NOT_YET = "not yet";
 
 /** Time enough for any step that was under way at the deadline, even one that doubles a large table. */
 const graceAfter = (seconds: number): number => Math.max(3, seconds / 4);

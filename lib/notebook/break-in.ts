@@ -4,7 +4,7 @@
  * @module
  */
 import { Session, type Runtime } from "node:inspector";
-import { BEFORE_BREAK_IN } from "../core/limits.js";
+import { BEFORE_BREAK_IN, NOT_YET } from "../core/limits.js";
 
 export interface Debugger {
   breakIn(): void;
@@ -26,7 +26,7 @@ export function connectDebugger(workerName: string): Debugger {
   }
   inspector.on("NodeWorker.receivedMessageFromWorker", ({ params }) => {
     const reply = JSON.parse(params.message) as { id?: number; result?: Runtime.EvaluateReturnType };
-    if (reply.id === warning && reply.result?.result.value !== "not yet") send("Runtime.terminateExecution");
+    if (reply.id === warning && reply.result?.result.value !== NOT_YET) send("Runtime.terminateExecution");
   });
   return {
     breakIn() {

@@ -50,15 +50,11 @@ export function transpile(original: string, file: string): Source {
 export function transpileModule(
   original: string,
   file: string,
-  {
-    forBundlers = false,
-    isLibrary = false,
-    isSealed = isLibrary,
-  }: Partial<Record<"forBundlers" | "isLibrary" | "isSealed", boolean>> = {},
+  { forBundlers = false, isLibrary = false, isSealed = false } = {},
 ): string {
   const source = { ...transpile(original.replace(/^#!/, "//"), file), isMarked: forBundlers };
   // Code that cannot be parsed is left for its host, which will say why.
-  const isPlain = isSealed || parsable(source).length === 0;
+  const isPlain = isLibrary || isSealed || parsable(source).length === 0;
   const js = isPlain ? new MagicString(source.js) : withPeepholes(source);
   if (forBundlers) addMarkers(js, source);
   return registration(source, isLibrary ? undefined : namesAtTop(source)) + js.toString();
@@ -66,14 +62,15 @@ export function transpileModule(
 
 /** A marker is a directive, so it goes before any peephole. */
 function addMarkers(js: MagicString, source: Source): void {
-  for (const { node } of functionsIn(source)) {
+  const functions = functionsIn(source);
+  for (const { node } of functions) {
     const marker = markerFor(source, node);
     if (node.body.type === "BlockStatement") js.prependLeft(node.body.start + 1, marker);
     else js.prependLeft(afterArrow(source.js, node), `{${marker}return(`).appendLeft(node.end, ")}");
   }
   // A class is found by the markers in it, and it may have only fields.
   for (const { node } of classesIn(source))
-    if (!functionsIn(source).some((inner) => isWithin(inner.node, node)))
+    if (!functions.some((inner) => isWithin(inner.node, node)))
       js.appendLeft(node.body.start + 1, `static[Symbol.for("buridan.marker")](){${markerFor(source, node)}}`);
 }
 

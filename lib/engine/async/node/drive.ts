@@ -6,7 +6,7 @@
  * @module
  */
 import { BuridanError } from "../../../core/errors.js";
-import { atMost, BEFORE_BREAK_IN, OutOfTime } from "../../../core/limits.js";
+import { atMost, BEFORE_BREAK_IN, NOT_YET, OutOfTime } from "../../../core/limits.js";
 import { realNow, replaceGlobals } from "../globals.js";
 import type { Turns } from "../run.js";
 import { standIns, watchRealWork } from "./outside.js";
@@ -51,14 +51,14 @@ function runSlice<T>(work: Turns<T>, seconds: number, watch?: Watch): IteratorRe
     for (const steps of [hooks, undo]) undoAll(steps);
   };
   let [isInterrupted, isAmongMicrotasks] = [false, false];
-  function beforeBreakIn(): "not yet" | void {
+  function beforeBreakIn(): typeof NOT_YET | void {
     // A break-in among microtasks only drops them. Elsewhere it stops us dead, and Node aborts if a hook is then on.
     if (isInterrupted) return isAmongMicrotasks ? undefined : restore();
     isInterrupted = true;
     // V8 loses a break-in that comes inside a promise's hook, and then refuses all others. So the hooks go first,
     // in a microtask, since this very call may have come in the middle of one.
     queueRealMicrotask(() => undoAll(hooks));
-    return "not yet";
+    return NOT_YET;
   }
   // An interrupt stops a cell dead, with no `finally` run.
   process.getBuiltinModule("node:timers").setImmediate(restore);

@@ -39,6 +39,9 @@ const SYNONYMS: Record<string, RegExp> = {
 
 export const adviceForHandle = (name: string): string | undefined => FOR_T.find(([names]) => names.test(name))?.[1];
 
-/** Which of a primitive's methods does what `name` does elsewhere. A monitor's come in the order enter, leave, wait. */
-export const synonymAmong = (methods: string[], name: string): string | undefined =>
-  methods.find((method) => SYNONYMS[method]?.test(name));
+/** Names the method of the primitive at `path` that does what `name` does elsewhere. A monitor's come in the order enter, leave, wait. */
+export function adviceForPrimitive(path: string, methods: string[], name: string): string | undefined {
+  const synonym = methods.find((method) => SYNONYMS[method]?.test(name));
+  const warning = synonym === "tryWait" ? " Its argument is a time, not a number of permits." : "";
+  return synonym && ` Did you mean ${path}.${synonym}?${warning}`;
+}

@@ -9,7 +9,7 @@ import { listed } from "../../../core/words.js";
 import { Group, indexOf, List, SharedFunction } from "../group.js";
 import { SharedCollection } from "../sync/collection.js";
 import { Primitive } from "../sync/primitive.js";
-import { adviceForHandle, synonymAmong } from "./advice.js";
+import { adviceForHandle, adviceForPrimitive } from "./advice.js";
 import { builtInFunction, sharedArrayMethod, SYNTAX } from "./built-ins.js";
 import { withKey } from "./dictionaries.js";
 import { Accessor, accessorKeys, inheritedNames, shownKey } from "./instances.js";
@@ -133,11 +133,9 @@ function noSuchCell(group: Group, key: unknown, remedy = ""): BuridanError {
 
 function methodOf({ path, noun, methods }: Primitive, key: unknown): Callable {
   if (Object.hasOwn(methods, key as string)) return methods[key as string];
-  const calls = Object.keys(methods).map((method) => `${method}()`);
+  const names = Object.keys(methods);
+  const calls = names.map((method) => `${method}()`);
   if (noun === "Map" || noun === "Set") calls.push("read its size");
-  const synonym = synonymAmong(Object.keys(methods), String(key));
-  const hint = synonym
-    ? ` Did you mean ${path}.${synonym}?${synonym === "tryWait" ? " Its argument is a time, not a number of permits." : ""}`
-    : didYouMean(String(key), Object.keys(methods), `${path}.`);
+  const hint = adviceForPrimitive(path, names, String(key)) ?? didYouMean(String(key), names, `${path}.`);
   throw new BuridanError(`${path} is a ${noun}, and all that a thread can do with it is ${listed(calls)}.${hint}`);
 }
